@@ -1,0 +1,73 @@
+// Package diag holds the one error type through which pram reports every fault.
+package diag
+
+import "fmt"
+
+// Kind says whose fault an error is, and in which phase it was found.
+type Kind string
+
+// The kinds, as the JSON report spells them.
+const (
+	Syntax   Kind = "syntax"
+	Check    Kind = "check"
+	Conflict Kind = "conflict"
+	Runtime  Kind = "runtime"
+	Deadlock Kind = "deadlock"
+	Limit    Kind = "limit"
+	Input    Kind = "input"
+)
+
+// Error is a fault in a program or in its data.
+type Error struct {
+	Kind    Kind
+	Message string         // the cause, in one line
+	Span    Span           // where; zero if the fault has no place in a text
+	Label   string         // a few words beside the caret
+	Related []Mark         // other places that take part
+	Notes   []string       // further facts, one a line
+	Calls   []Mark         // the calls that led here, innermost first; Text is the proc's name
+	Help    string         // what to do
+	Details map[string]any // further keys of the JSON report
+	Cause   error          // for errors.Is, such as context.Canceled
+}
+
+// Mark is a place with a few words about it.
+type Mark struct {
+	Span Span
+	Text string
+}
+
+// Errorf makes an error at a place.
+func Errorf(kind Kind, at Span, format string, args ...any) *Error {
+	return &Error{Kind: kind, Span: at, Message: fmt.Sprintf(format, args...)}
+}
+
+// Hint sets what the user should do.
+func (e *Error) Hint(format string, args ...any) *Error {
+	e.Help = fmt.Sprintf(format, args...)
+	return e
+}
+
+// Note adds a fact.
+func (e *Error) Note(format string, args ...any) *Error {
+	e.Notes = append(e.Notes, fmt.Sprintf(format, args...))
+	return e
+}
+
+// With adds a key to the JSON report.
+func (e *Error) With(key string, value any) *Error {
+	if e.Details == nil {
+		e.Details = map[string]any{}
+	}
+	e.Details[key] = value
+	return e
+}
+
+func (e *Error) Error() string {
+	if e.Span.File == nil {
+		return e.Message
+	}
+	return fmt.Sprintf("%s: %s", e.Span, e.Message)
+}
+
+func (e *Error) Unwrap() error { return e.Cause }

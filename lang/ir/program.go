@@ -1,0 +1,42 @@
+// Package ir is a checked program: names are resolved, each proc has one instance per set of
+// argument types and kinds, calls are taken out of expressions, and each statement says whether
+// it takes a step.
+package ir
+
+import "pram/lang/diag"
+
+// Program is a checked file, or one entry of a session.
+type Program struct {
+	File    *diag.File
+	Model   string // the name on the model line, in lower case; empty if there is none
+	Main    Block
+	Params  []*Var   // declared or implied by an input's size, in order
+	Inputs  []*Input // in order
+	Outputs []*Var   // in order
+	Globals []*Var   // the named top-level variables that Main declares, in order
+	Procs   []*Proc  // every instance that Main can reach
+	Result  *Var     // holds the value of an entry that ends in an expression, or nil
+	Spmd    bool     // whether Main has an spmd block
+}
+
+// Var is one declaration of a variable, within one instance.
+type Var struct {
+	Name    string // empty for a temporary
+	At      diag.Span
+	Type    Type
+	Global  bool // declared at top level, outside every block
+	Mutable bool // a scalar or tuple that may be assigned after its declaration
+	Data    bool
+	// Shared marks a scalar or tuple that lives in a cell: it is data, and is used inside a pardo,
+	// proc or spmd block that does not declare it, or is the remote side of a put or get.
+	Shared bool
+}
+
+// Proc is one instance of a proc. Arguments that are procs or operators are already substituted.
+type Proc struct {
+	Name   string
+	At     diag.Span
+	Params []*Var
+	Result Type // zero if it returns nothing; otherwise every path through Body ends in a Return
+	Body   Block
+}

@@ -1,0 +1,66 @@
+package ir
+
+import "strings"
+
+// Kind is the type of one scalar. Each fits a 64-bit word: a float as its bits, a bool as 0 or 1.
+type Kind byte
+
+// The scalar kinds.
+const (
+	IntKind   Kind = 'i'
+	FloatKind Kind = 'f'
+	BoolKind  Kind = 'b'
+)
+
+// Type is a scalar, a tuple, or an array of either. The zero Type is that of no value.
+type Type struct {
+	Fields string // one Kind for a scalar, two to eight for a tuple
+	Dims   int    // 0 unless it is an array
+}
+
+// The scalar types.
+var (
+	Int   = Type{Fields: string(IntKind)}
+	Float = Type{Fields: string(FloatKind)}
+	Bool  = Type{Fields: string(BoolKind)}
+)
+
+// Kind is the kind of a field. A scalar has the one field 0.
+func (t Type) Kind(field int) Kind { return Kind(t.Fields[field]) }
+
+// Cell is the type of an array's elements.
+func (t Type) Cell() Type { return Type{Fields: t.Fields} }
+
+// IsArray tells arrays from what fills one cell.
+func (t Type) IsArray() bool { return t.Dims > 0 }
+
+// IsTuple reports whether t is a tuple, and not an array of them.
+func (t Type) IsTuple() bool { return t.Dims == 0 && len(t.Fields) > 1 }
+
+func (k Kind) String() string {
+	switch k {
+	case IntKind:
+		return "int"
+	case FloatKind:
+		return "float"
+	}
+	return "bool"
+}
+
+func (t Type) String() string {
+	if t.Fields == "" {
+		return "nothing"
+	}
+	names := make([]string, len(t.Fields))
+	for i := range names {
+		names[i] = t.Kind(i).String()
+	}
+	text := strings.Join(names, ", ")
+	if len(names) > 1 {
+		text = "(" + text + ")"
+	}
+	if t.IsArray() {
+		text += "[" + strings.Repeat(",", t.Dims-1) + "]"
+	}
+	return text
+}
