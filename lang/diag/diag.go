@@ -54,6 +54,18 @@ func (e *Error) Note(format string, args ...any) *Error {
 	return e
 }
 
+// Labelled sets the words beside the caret.
+func (e *Error) Labelled(format string, args ...any) *Error {
+	e.Label = fmt.Sprintf(format, args...)
+	return e
+}
+
+// Also adds another place that takes part.
+func (e *Error) Also(at Span, format string, args ...any) *Error {
+	e.Related = append(e.Related, Mark{at, fmt.Sprintf(format, args...)})
+	return e
+}
+
 // With adds a key to the JSON report.
 func (e *Error) With(key string, value any) *Error {
 	if e.Details == nil {

@@ -47,7 +47,8 @@ func (s Span) Line() int {
 
 // Column is where the span starts, in characters from 1.
 func (s Span) Column() int {
-	return utf8.RuneCountInString(s.File.Text[s.File.starts[s.Line()-1]:s.From]) + 1
+	before := s.File.Text[s.File.starts[s.Line()-1]:s.From]
+	return utf8.RuneCountInString(strings.TrimPrefix(before, "\ufeff")) + 1
 }
 
 // Text is what the span covers.

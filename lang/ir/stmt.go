@@ -37,6 +37,7 @@ type Declare struct {
 	Var     *Var
 	Dims    []Dim
 	Step    bool
+	Data    bool // a size depends on data
 	Scratch bool // holds a literal that is only copied or printed, so memory does not count it
 }
 
@@ -82,6 +83,7 @@ type Range struct {
 	By       Expr // nil for 1
 	Open     bool // leaves To out
 	Step     bool
+	Data     bool // a bound or the stride depends on data
 }
 
 // For is a sequential loop.

@@ -1,0 +1,142 @@
+package ir
+
+import "pram/lang/diag"
+
+// Node is a statement or an expression.
+type Node interface{ Span() diag.Span }
+
+// Inspect calls visit for each node of the block and, while visit returns true, for the nodes
+// inside it, in the order of the text. It does not follow a Call into its proc.
+func (b Block) Inspect(visit func(Node) bool) {
+	for _, stmt := range b {
+		Inspect(stmt, visit)
+	}
+}
+
+// Inspect calls visit for a node and, if that returns true, inspects the node's parts.
+func Inspect(node Node, visit func(Node) bool) {
+	if node == nil || !visit(node) {
+		return
+	}
+	calls, exprs, blocks := Parts(node)
+	calls.Inspect(visit)
+	for _, expr := range exprs {
+		Inspect(expr, visit)
+	}
+	for _, block := range blocks {
+		block.Inspect(visit)
+	}
+}
+
+// Parts takes a node apart: the calls hoisted out of it, its own expressions (nil where one is
+// left out), and the blocks that it runs after them.
+func Parts(node Node) (calls Block, exprs []Expr, blocks []Block) {
+	switch n := node.(type) {
+	case Expr:
+		return nil, operands(n), nil
+	case *If:
+		return nil, []Expr{n.Cond}, []Block{n.Then, n.Else}
+	case *Choose:
+		return nil, []Expr{n.Cond}, []Block{n.Then, n.Else}
+	case *While:
+		return n.Calls, []Expr{n.Cond}, []Block{n.Body}
+	case *For:
+		return nil, []Expr{n.Range.From, n.Range.To, n.Range.By}, []Block{n.Body}
+	case *Pardo:
+		return nil, []Expr{n.Range.From, n.Range.To, n.Range.By}, []Block{n.Body}
+	case *Fork:
+		return nil, nil, n.Arms
+	case *Nested:
+		return nil, nil, []Block{n.Body}
+	case *Spmd:
+		return nil, nil, []Block{n.Body}
+	case *Assert:
+		return n.Calls, []Expr{n.Cond}, nil
+	case *Input:
+		return n.Calls, append(bounds(n.Dims), n.Default), nil
+	case *Print:
+		for _, item := range n.Items {
+			exprs = append(exprs, item.Value)
+		}
+		return n.Calls, exprs, nil
+	}
+	return nil, arguments(node), nil
+}
+
+// arguments lists the expressions of a statement that holds no block.
+func arguments(stmt Stmt) []Expr {
+	switch s := stmt.(type) {
+	case *Let:
+		return s.Values
+	case *Unpack:
+		return []Expr{s.Value}
+	case *Declare:
+		return bounds(s.Dims)
+	case *Assign:
+		return append(append([]Expr{}, s.Targets...), s.Values...)
+	case *Agree:
+		return []Expr{s.Left, s.Right}
+	case *Call:
+		return s.Args
+	case *Return:
+		return []Expr{s.Value}
+	case *Param:
+		return []Expr{s.Default}
+	case *Send:
+		return []Expr{s.Value, s.To, s.Tag}
+	case *Recv:
+		return []Expr{s.Target, s.From, s.Tag}
+	case *Transfer:
+		return []Expr{s.Local, s.Remote, s.Node}
+	case *Compute:
+		return []Expr{s.Amount}
+	}
+	return nil
+}
+
+func operands(expr Expr) []Expr {
+	switch e := expr.(type) {
+	case *Index:
+		return append([]Expr{e.Array}, e.Subscripts...)
+	case *Slice:
+		return []Expr{e.Array, e.From, e.To}
+	case *Rebase:
+		return append([]Expr{e.Array}, e.Lows...)
+	case *Flatten:
+		return []Expr{e.Array}
+	case *Measure:
+		return []Expr{e.Array}
+	case *Literal:
+		return e.Cells
+	case *Tuple:
+		return e.Fields
+	case *Field:
+		return []Expr{e.Tuple}
+	case *Convert:
+		return []Expr{e.Value}
+	case *Cond:
+		return []Expr{e.If, e.Then, e.Else}
+	case *Apply:
+		return e.Args
+	}
+	return nil
+}
+
+func bounds(dims []Dim) (exprs []Expr) {
+	for _, dim := range dims {
+		exprs = append(exprs, dim.Low, dim.Len)
+	}
+	return exprs
+}
+
+// IsReference reports whether a node names one cell: an element of an array, or a Shared variable
+// seen from a pardo, proc or spmd block that does not declare it.
+func IsReference(node Node) bool {
+	switch n := node.(type) {
+	case *Index:
+		return !n.T.IsArray()
+	case *Name:
+		return n.Outer && n.Var.Shared
+	}
+	return false
+}
