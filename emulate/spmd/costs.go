@@ -1,0 +1,69 @@
+package spmd
+
+import (
+	"math"
+	"strings"
+
+	"pram/lang/diag"
+)
+
+// Costs price a message-passing machine. The JSON keys are the names of the flags.
+type Costs struct {
+	Tc        float64   `json:"tc"` // a unit of work
+	Ts        float64   `json:"ts"` // starting a message
+	Th        float64   `json:"th"` // a hop
+	Tw        float64   `json:"tw"` // a word of a message
+	G         float64   `json:"g"`  // a word of a superstep's h
+	L         float64   `json:"l"`  // a sync
+	Switching Switching `json:"switching"`
+}
+
+// DefaultCosts are the prices that hold when the user names none.
+func DefaultCosts() Costs { return Costs{Tc: 1, Ts: 10, Th: 1, Tw: 1, G: 1, L: 10} }
+
+// Validate refuses a price that is negative or not finite.
+func (c Costs) Validate() error {
+	names := []string{"tc", "ts", "th", "tw", "g", "l"}
+	for k, price := range []float64{c.Tc, c.Ts, c.Th, c.Tw, c.G, c.L} {
+		if price < 0 || math.IsNaN(price) || math.IsInf(price, 0) {
+			return diag.Errorf(diag.Input, diag.Span{}, "--%s is %v, but a cost is a finite number, 0 or more", names[k], price)
+		}
+	}
+	return nil
+}
+
+// times is price × count. The conversion forbids a fused multiply-add, so that clocks, and
+// with them ties, are the same on every computer.
+func times(price float64, count int64) float64 { return float64(price * float64(count)) }
+
+// Switching says when a message may leave for its next link.
+type Switching uint8
+
+// The kinds of switching.
+const (
+	Cut   Switching = iota // cut-through: as soon as its head has crossed
+	Store                  // store-and-forward: once its last word has crossed
+)
+
+func (s Switching) String() string {
+	if s == Store {
+		return "store"
+	}
+	return "cut"
+}
+
+// MarshalText writes "cut" or "store".
+func (s Switching) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads "cut" or "store", in any letter case.
+func (s *Switching) UnmarshalText(text []byte) error {
+	switch strings.ToLower(string(text)) {
+	case "cut":
+		*s = Cut
+	case "store":
+		*s = Store
+	default:
+		return diag.Errorf(diag.Input, diag.Span{}, "there is no switching %q", text).Hint("use cut or store")
+	}
+	return nil
+}

@@ -1,0 +1,57 @@
+package spmd
+
+import "pram/lang/diag"
+
+// Observer hears a run's timeline as it is simulated. The cluster keeps none of it, so an
+// observer bounds its own memory.
+type Observer interface {
+	// Interval reports each node's intervals in order. They leave no gaps, and none is empty.
+	Interval(Interval)
+	// Message reports a message when it is received, including one that a node sent to itself.
+	Message(Message)
+	// Superstep reports a sync when the last node reaches it.
+	Superstep(Superstep)
+}
+
+// Activity is what a node spends time on.
+type Activity uint8
+
+// The activities.
+const (
+	Computing  Activity = iota
+	Sending             // the ts + k·tw of a send
+	Exchanging          // the g·h + l of a sync
+	Waiting             // for a message, for the others at a sync, or for the next block
+)
+
+func (a Activity) String() string {
+	return [...]string{"computing", "sending", "exchanging", "waiting"}[a]
+}
+
+// Interval is a stretch of one node's time.
+type Interval struct {
+	Node       int
+	Activity   Activity
+	Start, End float64
+	At         diag.Span // the statement, or for Computing the one that ended it; zero between blocks
+}
+
+// Message is what is known of one send.
+type Message struct {
+	From, To   int
+	Tag, Words int64
+	Hops       int
+	At         diag.Span // the send
+	Sent       float64   // when the send began
+	Arrived    float64   // zero until it has taken the receiver's port
+	Received   float64   // zero until a recv has taken it
+	Blocked    float64   // how long it waited for links and the port
+}
+
+// Superstep is the time up to and including one sync. End is Start + W + g·H + l.
+type Superstep struct {
+	W     float64 `json:"w"`
+	H     int64   `json:"h"`
+	Start float64 `json:"-"`
+	End   float64 `json:"-"`
+}
