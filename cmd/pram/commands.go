@@ -1,0 +1,22 @@
+package main
+
+import (
+	"github.com/alecthomas/kong"
+	completion "github.com/jotaen/kong-completion"
+)
+
+// commands is the whole command line. Each command has a file of its own.
+type commands struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Completion completion.Completion `cmd:"" help:"Set up tab completion for bash, zsh or fish."`
+}
+
+const description = `A small parallel language that says exactly what an algorithm costs.
+
+Examples:
+
+	pram run prefix_sums n=2^20 --machine hypercube --procs 1024
+	pram run sum.pram 'A=[3,1,2]' --model erew --json
+	pram examples
+	pram`

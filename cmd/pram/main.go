@@ -1,0 +1,93 @@
+// Command pram runs programs for parallel machines, and says exactly what they cost.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"pram/internal/driver"
+	"pram/internal/report"
+	"pram/internal/terminal"
+	"pram/lang/diag"
+)
+
+// streams are a command's standard input, output and error.
+type streams struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+// exitStatus is the error of a command that has already said all there is to say.
+type exitStatus int //nolint:errname // it is a status, not a fault
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// The exit statuses.
+const (
+	succeeded    = 0
+	programFault = 1
+	callFault    = 2
+	ownFault     = 70  // EX_SOFTWARE
+	interrupted  = 130 // as a shell reports SIGINT
+)
+
+func main() {
+	limitHeap(0)
+	os.Exit(execute(os.Args[1:], &streams{os.Stdin, os.Stdout, os.Stderr}))
+}
+
+// execute carries out one command line, reports its fault if it has one, and returns its status.
+func execute(args []string, s *streams) int {
+	err := driver.Guard(func() error { return dispatch(args, s) })
+	if err == nil {
+		return succeeded
+	}
+	if status, silent := errors.AsType[exitStatus](err); silent {
+		return int(status)
+	}
+	if !wantsJSON(args) || report.ErrorJSON(s.out, err) != nil {
+		report.Error(s.err, terminal.StyleFor(s.err), err)
+	}
+	return statusOf(err)
+}
+
+// wantsJSON looks at the raw arguments, since the fault may be that they do not parse.
+func wantsJSON(args []string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return strings.TrimSuffix(arg, "=true") == "--json" })
+}
+
+func statusOf(err error) int {
+	switch kind := report.Fault(err).Kind; {
+	case errors.Is(err, context.Canceled):
+		return interrupted
+	case kind == diag.Input:
+		return callFault
+	case kind == driver.Bug:
+		return ownFault
+	}
+	return programFault
+}
+
+// interruptible returns a context that the first Ctrl-C cancels. A second one ends the process.
+func interruptible() (context.Context, error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, nil
+}
+
+// limitHeap makes the collector work harder as the heap nears what a run may use, so that
+// garbage does not double it. Up to the default --max-memory, the process stays under 1 GB.
+func limitHeap(memory int64) {
+	const least, overhead = 880 << 20, 112 << 20
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(max(least, memory, memory+overhead)) // the sum may overflow
+	}
+}

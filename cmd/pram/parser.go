@@ -1,0 +1,80 @@
+package main
+
+import (
+	"errors"
+	"runtime/debug"
+	"strings"
+
+	"github.com/alecthomas/kong"
+	completion "github.com/jotaen/kong-completion"
+	"github.com/posener/complete"
+
+	"pram/internal/values"
+	"pram/lang/diag"
+)
+
+// version is set by the release script.
+var version string
+
+// dispatch parses a command line and runs the command that it names.
+func dispatch(args []string, s *streams) error {
+	parser := newParser(s)
+	completion.Register(parser, completion.WithPredictor("file", complete.PredictFiles("*")))
+	call, err := parser.Parse(args)
+	if err != nil {
+		return usageError(err)
+	}
+	return call.Run()
+}
+
+func newParser(s *streams) *kong.Kong {
+	return kong.Must(&commands{},
+		kong.Name("pram"),
+		kong.Description(description),
+		kong.Vars{"version": "pram " + release()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true, WrapUpperBound: 100}),
+		kong.WithHyphenPrefixedParameters(true),
+		kong.Writers(s.out, s.err),
+		kong.Bind(s),
+		kong.BindSingletonProvider(interruptible),
+	)
+}
+
+// usageError rewords a complaint of the parser as a diagnostic.
+func usageError(err error) error {
+	fault := diag.Errorf(diag.Input, diag.Span{}, "%v", err)
+	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil {
+		fault.Hint("see `%s --help`", strings.TrimSpace("pram "+commandPath(parse.Context)))
+	}
+	if cause, ok := errors.AsType[*diag.Error](err); ok && cause.Help != "" {
+		fault.Help = cause.Help
+	}
+	return fault
+}
+
+func commandPath(call *kong.Context) string {
+	if command := call.Selected(); command != nil && command != command.Parent.DefaultCmd {
+		return command.Path()
+	}
+	return ""
+}
+
+// release names this build: by its release, or else by the commit that it was built from.
+func release() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+// count is a flag that takes a whole number, 0 or more, such as 1024, 2^10 or 1e6.
+type count int64
+
+func (c *count) UnmarshalText(text []byte) error {
+	n, err := values.Int(string(text))
+	if err == nil && n < 0 {
+		return diag.Errorf(diag.Input, diag.Span{}, "`%d` is negative", n)
+	}
+	*c = count(n)
+	return err
+}

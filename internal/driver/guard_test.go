@@ -1,0 +1,19 @@
+package driver_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pram/internal/driver"
+	"pram/lang/diag"
+)
+
+func TestAPanicIsReportedAsOurOwnBug(t *testing.T) {
+	err := driver.Guard(func() error { panic("lost a row") })
+	var fault *diag.Error
+	require.ErrorAs(t, err, &fault)
+	assert.Equal(t, driver.Bug, fault.Kind)
+	assert.Contains(t, fault.Notes[0], "lost a row, in pram/internal/driver_test.TestAPanic")
+}

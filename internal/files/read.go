@@ -1,0 +1,58 @@
+// Package files reads text as people save it, and writes results without ever losing a good file.
+package files
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"pram/lang/diag"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// ReadText returns the text of a file, as Decode does.
+func ReadText(path string, limit int64) (string, error) {
+	if path == Stdin {
+		return Decode("standard input", os.Stdin, limit)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", failure("read", path, err)
+	}
+	defer file.Close()
+	return Decode(path, file, limit)
+}
+
+// Decode reads UTF-8, or UTF-16 with a byte order mark, and drops the mark. A text of more than
+// limit bytes is an error of kind limit.
+func Decode(name string, r io.Reader, limit int64) (string, error) {
+	var text strings.Builder
+	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	if _, err := io.Copy(&text, io.LimitReader(decoded, limit)); err != nil {
+		return "", failure("read", name, err)
+	}
+	if more, _ := decoded.Read(make([]byte, 1)); more > 0 {
+		return "", diag.Errorf(diag.Limit, diag.Span{}, "%s is larger than the limit of %d bytes", name, limit)
+	}
+	return text.String(), nil
+}
+
+// failure keeps the system's reason, but not the name of the call or of a temporary file.
+func failure(verb, path string, cause error) *diag.Error {
+	reason := cause
+	if inner, ok := errors.AsType[*fs.PathError](cause); ok {
+		reason = inner.Err
+	} else if inner, ok := errors.AsType[*os.LinkError](cause); ok {
+		reason = inner.Err
+	}
+	fault := diag.Errorf(diag.Input, diag.Span{}, "cannot %s %s: %v", verb, path, reason)
+	fault.Cause = cause
+	return fault
+}

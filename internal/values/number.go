@@ -1,0 +1,135 @@
+// Package values reads the data that users give a program, and writes its outputs as JSON.
+package values
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"pram/lang/diag"
+	"pram/lang/ir"
+)
+
+// Int reads a whole number written as 1024, 2^10, 1e6 or 1_000. Leading zeros mean nothing.
+func Int(text string) (int64, error) {
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return n, nil
+	}
+	x, err := Float(text)
+	if err != nil {
+		return 0, err
+	}
+	if mantissa, _, _ := strings.Cut(strings.ToLower(text), "e"); math.Abs(x) < 1 && strings.ContainsAny(mantissa, "123456789") {
+		return 0, misfit(text, "is not a whole number")
+	}
+	if x == 0 {
+		return 0, nil
+	}
+	return exactInt(text, x)
+}
+
+// exactInt reads a number again without rounding, now that its size is known to be about x.
+func exactInt(text string, x float64) (int64, error) {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return 0, misfit(text, "is a float, not an int")
+	}
+	exact, ok := power(plain(text))
+	if !ok {
+		exact, ok = new(big.Rat).SetString(plain(text))
+	}
+	switch {
+	case !ok || !exact.IsInt():
+		return 0, misfit(text, "is not a whole number")
+	case strings.HasSuffix(text, ".000"):
+		return 0, misfit(text, "is ambiguous: its point may separate thousands").Hint("write the number with digits alone")
+	case !exact.Num().IsInt64():
+		return 0, misfit(text, "does not fit in an int, which has 64 bits")
+	}
+	return exact.Num().Int64(), nil
+}
+
+// Float reads a number written as 2.5, 1e-9, 2^10, inf or nan.
+func Float(text string) (float64, error) {
+	const longest = 2000 // a double has at most 1,077 exact digits
+	if len(text) > longest {
+		return 0, misfit(text, "is too long for a number")
+	}
+	x, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		x, err = strconv.ParseFloat(plain(text), 64)
+		if exact, ok := power(plain(text)); ok {
+			if x, _ = exact.Float64(); !math.IsInf(x, 0) {
+				return x, nil
+			}
+		}
+	}
+	switch {
+	case math.IsInf(x, 0) && err != nil:
+		return 0, misfit(text, "is too large")
+	case err != nil || strings.ContainsAny(text, "xX"): // strconv would take a hexadecimal float
+		return 0, misfit(text, "is not a number")
+	}
+	return x, nil
+}
+
+// plain undoes typesetting: a true minus sign or a dash, and underscores between digits.
+func plain(text string) string {
+	for _, sign := range []string{"−", "–"} {
+		text = strings.ReplaceAll(text, sign, "-")
+	}
+	if _, err := strconv.ParseFloat(text, 64); !errors.Is(err, strconv.ErrSyntax) {
+		return strings.ReplaceAll(text, "_", "")
+	}
+	return text
+}
+
+// power works out base^exponent. As in programs, a minus sign applies to the result.
+func power(text string) (*big.Rat, bool) {
+	left, right, _ := strings.Cut(text, "^")
+	base, badBase := strconv.ParseInt(left, 10, 64)
+	exponent, badExponent := strconv.ParseInt(right, 10, 64)
+	if badBase != nil || badExponent != nil || base == 0 && exponent < 0 {
+		return nil, false
+	}
+	const enough = 1100 // 2^1100 is past every int and float, and 2^-1100 rounds to zero
+	size := new(big.Int).Abs(big.NewInt(base))
+	result := new(big.Rat).SetInt(size.Exp(size, big.NewInt(min(max(exponent, -max(exponent, -enough)), enough)), nil))
+	if exponent < 0 {
+		result.Inv(result)
+	}
+	if left[0] == '-' {
+		result.Neg(result)
+	}
+	return result, true
+}
+
+// word reads a scalar of the given kind, as the machine stores it.
+func word(kind ir.Kind, text string) (int64, error) {
+	switch kind {
+	case ir.IntKind:
+		return Int(text)
+	case ir.FloatKind:
+		x, err := Float(text)
+		return int64(math.Float64bits(x)), err
+	}
+	switch strings.ToLower(text) {
+	case "true":
+		return 1, nil
+	case "false":
+		return 0, nil
+	}
+	return 0, misfit(text, "is not a bool").Hint("write true or false")
+}
+
+func misfit(text, complaint string) *diag.Error {
+	return problem("%s %s", quote(text), complaint)
+}
+
+func problem(format string, args ...any) *diag.Error {
+	return diag.Errorf(diag.Input, diag.Span{}, format, args...)
+}
+
+func quote(text string) string { return fmt.Sprintf("`%s`", diag.Shorten(text, 40)) }
