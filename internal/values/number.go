@@ -1,4 +1,3 @@
-// Package values reads the data that users give a program, and writes its outputs as JSON.
 package values
 
 import (
@@ -22,13 +21,14 @@ func Int(text string) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	if mantissa, _, _ := strings.Cut(strings.ToLower(text), "e"); math.Abs(x) < 1 && strings.ContainsAny(mantissa, "123456789") {
+	if math.Abs(x) >= 1 || math.IsNaN(x) {
+		return exactInt(text, x)
+	}
+	// The exponent may be too far below zero to work out, so only the digits can tell 0 from a fraction.
+	if digits := text[:strings.IndexAny(text+"e", "eE^")]; strings.ContainsAny(digits, "123456789") {
 		return 0, misfit(text, "is not a whole number")
 	}
-	if x == 0 {
-		return 0, nil
-	}
-	return exactInt(text, x)
+	return 0, nil
 }
 
 // exactInt reads a number again without rounding, now that its size is known to be about x.
@@ -95,8 +95,9 @@ func power(text string) (*big.Rat, bool) {
 		return nil, false
 	}
 	const enough = 1100 // 2^1100 is past every int and float, and 2^-1100 rounds to zero
+	exponent = max(-enough, min(exponent, enough))
 	size := new(big.Int).Abs(big.NewInt(base))
-	result := new(big.Rat).SetInt(size.Exp(size, big.NewInt(min(max(exponent, -max(exponent, -enough)), enough)), nil))
+	result := new(big.Rat).SetInt(size.Exp(size, big.NewInt(max(exponent, -exponent)), nil))
 	if exponent < 0 {
 		result.Inv(result)
 	}
