@@ -22,13 +22,13 @@ type damaged struct {
 // distanceMap holds every vertex's distance to one node, or unreached.
 type distanceMap struct {
 	to   int32
-	from []int32
+	from []int16
 }
 
 const (
 	unreached = -1
 	// mapBudget bounds the entries of all distance maps that are kept.
-	mapBudget = 1 << 24
+	mapBudget = smallVertices * smallVertices
 	// detouring marks, in its stride, a packet that has left its usual route.
 	detouring = -1 << 31
 )
@@ -82,8 +82,8 @@ func (d *damaged) in(hops []Hop, vertex int) []Hop {
 }
 
 // search finds every vertex's distance from a start, breadth first.
-func (d *damaged) search(start int, out func([]Hop, int) []Hop) []int32 {
-	distances := slices.Repeat([]int32{unreached}, d.outline.Vertices())
+func (d *damaged) search(start int, out func([]Hop, int) []Hop) []int16 {
+	distances := slices.Repeat([]int16{unreached}, d.outline.Vertices())
 	distances[start] = 0
 	queue := append(make([]int32, 0, len(distances)), int32(start))
 	var hops []Hop
@@ -99,7 +99,7 @@ func (d *damaged) search(start int, out func([]Hop, int) []Hop) []int32 {
 	return distances
 }
 
-func (d *damaged) distancesTo(node int32) []int32 {
+func (d *damaged) distancesTo(node int32) []int16 {
 	slot := &d.maps[int(node)%len(d.maps)]
 	known := slot.Load()
 	if known == nil || known.to != node {
@@ -126,7 +126,7 @@ func (d *damaged) Measure(packets []Packet) {
 		for scout[0] = *p; scout[0].Left > 0; {
 			from := scout[0].At
 			if d.Topology.Advance(scout); !d.works(Hop{int(from), int(scout[0].At), scout[0].Link}) {
-				p.Left, p.stride = d.distancesTo(p.To)[p.At], detouring
+				p.Left, p.stride = int32(d.distancesTo(p.To)[p.At]), detouring
 				break
 			}
 		}
@@ -143,7 +143,7 @@ func (d *damaged) Advance(packets []Packet) {
 		}
 		distances := d.distancesTo(p.To)
 		hops = d.Out(hops[:0], int(p.At))
-		hop := hops[slices.IndexFunc(hops, func(hop Hop) bool { return distances[hop.To] == p.Left-1 })]
+		hop := hops[slices.IndexFunc(hops, func(hop Hop) bool { return int32(distances[hop.To]) == p.Left-1 })]
 		p.cross(hop.Link, int32(hop.To))
 	}
 }

@@ -6,8 +6,14 @@ import (
 	"strings"
 )
 
-// MaxFailures is the most links that may be taken out of one network.
-const MaxFailures = 1024
+// Going round a failed link takes a search of the whole network. A small network remembers its
+// searches. A large one cannot, so it must need few.
+const (
+	smallVertices = 8192
+	smallFailures = 1024
+	largeFailures = 8
+	largeDiameter = 64
+)
 
 // Fail returns the network without some links. Each list names links by their ends, as in
 // "0-1,5-6" or "s0.1-s1.2". A two-way link fails in both directions. Where several links join the
@@ -19,8 +25,8 @@ func (n *Network) Fail(lists ...string) (*Network, error) {
 	if len(links) == 0 {
 		return n, nil
 	}
-	if len(links) > MaxFailures {
-		return nil, inputError("--fail names %d links, and the limit is %d", len(links), MaxFailures)
+	if err := n.canLose(len(links)); err != nil {
+		return nil, err
 	}
 	failed := slices.Clone(n.Failed)
 	for _, link := range links {
@@ -42,6 +48,16 @@ func (n *Network) Fail(lists ...string) (*Network, error) {
 			Hint("take out fewer links, or others")
 	}
 	return rest, nil
+}
+
+func (n *Network) canLose(links int) error {
+	outline := n.intact.Outline()
+	if outline.Vertices() <= smallVertices && links <= smallFailures || outline.Diameter <= largeDiameter && links <= largeFailures {
+		return nil
+	}
+	return inputError("--fail is past its limit on this %s", n.Name).
+		Hint("a network of up to %d nodes and switches may lose %d links; a larger one may lose %d, if its diameter is at most %d",
+			smallVertices, smallFailures, largeFailures, largeDiameter)
 }
 
 // ends reads a link such as "0-1", which must exist.

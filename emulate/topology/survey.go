@@ -3,7 +3,7 @@ package topology
 import "slices"
 
 // surveyBudget bounds the links that are looked at to measure a damaged network.
-const surveyBudget = 1 << 26
+const surveyBudget = 1 << 27
 
 // survey is what searching a damaged network tells about its distances.
 type survey struct {
