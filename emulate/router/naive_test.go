@@ -34,6 +34,9 @@ func naiveTrip(net *topology.Network, packets []Packet, values []int, combine po
 	for i, p := range packets {
 		route := net.Route(nil, int(p.From), int(p.To))
 		out.trip.Longest = max(out.trip.Longest, len(route))
+		if len(route) == 0 {
+			out.trip.Local++
+		}
 		arrivals = append(arrivals, &message{cell: p.Cell, value: write{i, values[i]}, route: route, riders: []int{i}})
 	}
 	queues, tickets := map[topology.Link][]*message{}, 0

@@ -21,6 +21,7 @@ type Packet struct {
 type Trip struct {
 	Cycles   int   // until the last packet has arrived
 	Longest  int   // the links on the longest route
+	Local    int   // packets that were at their destination from the start
 	Hops     int64 // links crossed; packets that have combined cross as one
 	Waits    int64 // cycles spent in queues, summed over packets
 	Combined int64 // packets that were merged into others
@@ -59,6 +60,16 @@ func New(net *topology.Network) *Router {
 	return &Router{net: net, neverQueues: outline.NeverQueues, links: links{ids: outline.LinkIDs}}
 }
 
+// Footprint is roughly the bytes that a router needs when every node of the network sends.
+func Footprint(net *topology.Network) int64 {
+	const perLink, perNode = 8, 256
+	outline := net.Outline()
+	if outline.NeverQueues {
+		outline.LinkIDs = 0
+	}
+	return perLink*int64(min(outline.LinkIDs, denseLinks)) + perNode*int64(outline.Nodes)
+}
+
 // Send delivers packets that set out together, each from a node of its own.
 //
 // Packets that reach a link in the same cycle queue in the order in which they joined their
@@ -95,5 +106,5 @@ func (r *Router) launch(packets []Packet) Trip {
 		length := int64(r.moving[i].Left)
 		hops, longest = hops+length, max(longest, length)
 	}
-	return Trip{Hops: hops, Longest: int(longest)}
+	return Trip{Hops: hops, Longest: int(longest), Local: len(packets) - count}
 }

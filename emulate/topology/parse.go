@@ -17,6 +17,9 @@ const (
 	DefaultNodes = 16
 )
 
+// ErrUnknown is the cause of the error for a name that no family has.
+var ErrUnknown = errors.New("unknown network")
+
 // New builds a network from a name such as "ring", "ring:8", "mesh:25x40" or "kautz:3,6".
 // If nodes is 0, the name decides the size, or else it is the family's smallest of at least
 // DefaultNodes. Every error is a *diag.Error of kind input.
@@ -44,6 +47,7 @@ func findFamily(name string) (family, error) {
 		return all[at], nil
 	}
 	err := inputError("there is no network %q", name)
+	err.Cause = ErrUnknown
 	distance := func(f family) int { return levenshtein.ComputeDistance(plain, f.name) }
 	closest := slices.MinFunc(all, func(a, b family) int { return distance(a) - distance(b) })
 	if distance(closest) <= 2 {
