@@ -1,13 +1,12 @@
 package router
 
 import (
-	"math/bits"
 	"slices"
 
 	"pram/emulate/topology"
 )
 
-// queue is the back of a link's queue. The packets further ahead are in the waiting room.
+// queue is the back of a link's queue. Packets further ahead that might combine are in the waiting room.
 type queue struct {
 	until int32 // when its last packet crosses; if that is past, the link is idle
 	last  int32
@@ -19,72 +18,63 @@ const denseLinks = 3 << 24
 
 // links holds the queues. On a network with very many links, only those in use have one.
 type links struct {
-	ids        topology.Link
-	queues     []queue
-	renumbered map[topology.Link]topology.Link // nil if a link's id is its index
+	ids    topology.Link
+	queues []queue
+
+	// These are nil if a link's id is its index in queues.
+	indexOf map[topology.Link]int32
+	wanted  []int32 // the index of each moving packet's link
 }
 
 func (l *links) reset() {
 	if l.ids > denseLinks {
-		l.queues, l.renumbered = l.queues[:0], map[topology.Link]topology.Link{}
+		l.queues, l.indexOf = l.queues[:0], map[topology.Link]int32{}
 	} else if l.queues == nil {
 		l.queues = make([]queue, l.ids)
 	}
 }
 
-// prepare makes sure that the links which the packets want have queues.
-func (l *links) prepare(packets []topology.Packet) {
-	if l.renumbered == nil {
+// prepare makes sure that the links which the moving packets want have queues.
+func (l *links) prepare(moving []topology.Packet) {
+	if l.indexOf == nil {
 		return
 	}
-	for i := range packets {
-		if _, known := l.renumbered[packets[i].Link]; !known {
-			l.renumbered[packets[i].Link] = topology.Link(len(l.queues))
-			l.queues = append(l.queues, queue{})
+	l.wanted = l.wanted[:0]
+	for i := range moving {
+		index, known := l.indexOf[moving[i].Link]
+		if !known {
+			index = int32(len(l.queues))
+			l.indexOf[moving[i].Link], l.queues = index, append(l.queues, queue{})
 		}
+		l.wanted = append(l.wanted, index)
 	}
 }
 
-// waiter is a packet in a queue.
-type waiter struct {
-	link    topology.Link
-	crosses int32
-	packet  int32
+func (l *links) queue(moving []topology.Packet, i int) *queue {
+	if l.wanted != nil {
+		return &l.queues[l.wanted[i]]
+	}
+	return &l.queues[moving[i].Link]
 }
 
-// waitingRoom finds a packet in a queue by its cell. It is a hash table with linear probing, in
-// which waiters that cross later come first. So one that has crossed hides no other, and its slot
-// counts as empty without ever being cleared.
-type waitingRoom struct{ slots []waiter }
-
-func (w *waitingRoom) reset(packets int) {
-	size := 4 << bits.Len(uint(packets-1))
-	w.slots = slices.Grow(w.slots[:0], size)[:size]
-}
-
-func (w *waitingRoom) home(link topology.Link, cell int64) int {
-	hash := (uint64(cell) + uint64(link)<<32) * 0x9e3779b97f4a7c15
-	home, _ := bits.Mul64(hash, uint64(len(w.slots)))
-	return int(home)
-}
-
-func (w *waitingRoom) find(link topology.Link, cell int64, now int32, packets []Packet) (waiter, bool) {
-	for at := w.home(link, cell); w.slots[at].crosses >= now; at = (at + 1) & (len(w.slots) - 1) {
-		if other := w.slots[at]; other.link == link && packets[other.packet].Cell == cell {
-			return other, true
+// admit gives each idle link to the first packet that wants it. It copies those that have further
+// to go into onward, and lists the others in blocked. Nearly every hop passes through this loop,
+// so it makes no calls, and keeps its variables in registers.
+func (l *links) admit(moving []topology.Packet, now int32, onward []topology.Packet, blocked []int32) (onwards, blocks int) {
+	for i := range moving {
+		p, q := &moving[i], l.queue(moving, i)
+		if q.until >= now {
+			blocked[blocks] = int32(i)
+			blocks++
+			continue
+		}
+		*q = queue{now, p.Tag}
+		onward[onwards] = *p
+		if p.Left > 0 {
+			onwards++
 		}
 	}
-	return waiter{}, false
-}
-
-func (w *waitingRoom) add(next waiter, cell int64, now int32) {
-	at := w.home(next.link, cell)
-	for ; w.slots[at].crosses >= now; at = (at + 1) & (len(w.slots) - 1) {
-		if w.slots[at].crosses < next.crosses {
-			w.slots[at], next = next, w.slots[at]
-		}
-	}
-	w.slots[at] = next
+	return onwards, blocks
 }
 
 // calendar keeps the packets that have to wait, under the cycle in which they cross.

@@ -46,10 +46,12 @@ type Router struct {
 	neverQueues bool
 	clock       int32 // runs on from trip to trip, so that nothing needs clearing between them
 	links       links
+	repeats     repeats
 	waiting     waitingRoom
 	delayed     calendar
 	moving      []topology.Packet // the packets that reach a link in this cycle, in order of service
 	spare       []topology.Packet
+	blocked     []int32 // those of moving that find their links busy
 	mirror      *mirror
 	_           [64]byte // keeps the routers of different cores off each other's cache lines
 }

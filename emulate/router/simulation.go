@@ -41,36 +41,47 @@ func (s *simulation) run() Trip {
 // cycle books a crossing for each moving packet, and lines up those that reach a link in the next cycle.
 func (s *simulation) cycle(now int32) {
 	next := s.delayed.take(s.spare[:0], now-s.start)
-	count := len(next)
-	next = slices.Grow(next, len(s.moving))[:count+len(s.moving)]
-	moving, queues, renumbered, traced := s.moving, s.links.queues, s.links.renumbered, s.tracer != nil
-	for i := range moving {
-		p := &moving[i]
-		index := p.Link
-		if renumbered != nil {
-			index = renumbered[index]
-		}
-		q := &queues[index]
-		if q.until >= now {
-			s.join(q, p, now)
-			continue
-		}
-		*q = queue{until: now, last: p.Tag}
-		if traced {
-			s.tracer.show(p, now-s.start, 0, Alone)
-		}
-		next[count] = *p
-		if p.Left > 0 {
-			count++
+	next = slices.Grow(next, len(s.moving))
+	s.blocked = slices.Grow(s.blocked[:0], len(s.moving))
+	passed, blocked := s.links.admit(s.moving, now, next[len(next):cap(next)], s.blocked[:len(s.moving)])
+	if s.tracer != nil {
+		for i := range s.moving {
+			if p := &s.moving[i]; *s.links.queue(s.moving, i) == (queue{now, p.Tag}) {
+				s.trace(p, now, now, Alone)
+			}
 		}
 	}
-	s.moving, s.spare = next[:count], moving
+	if blocked > 0 && s.trip.Waits+s.trip.Combined == 0 { // the trip's first meeting
+		s.repeats.note(s.packets)
+	}
+	for _, i := range s.blocked[:blocked] {
+		s.join(s.links.queue(s.moving, int(i)), &s.moving[i], now)
+	}
+	s.moving, s.spare = next[:len(next)+passed], s.moving
 }
 
 // join handles a packet that finds its link busy: it combines, or else it waits its turn.
 func (s *simulation) join(q *queue, p *topology.Packet, now int32) {
-	cell, last := s.packets[p.Tag].Cell, waiter{p.Link, q.until, q.last}
-	carrier, found := last, s.packets[q.last].Cell == cell
+	if s.repeats.mayHave(s.packets[p.Tag].Cell) && s.combine(q, p, now) {
+		return
+	}
+	if cell := s.packets[q.last].Cell; s.repeats.mayHave(cell) {
+		s.waiting.add(waiter{p.Link, q.until, q.last}, cell, now)
+	}
+	crosses := q.until + 1
+	q.until, q.last = crosses, p.Tag
+	s.trip.Waits += int64(crosses - now)
+	s.end = max(s.end, crosses)
+	s.trace(p, crosses, now, Alone)
+	if p.Left > 0 {
+		s.delayed.put(p, crosses-s.start)
+	}
+}
+
+// combine merges a packet into one for the same cell, if the queue has one.
+func (s *simulation) combine(q *queue, p *topology.Packet, now int32) bool {
+	cell := s.packets[p.Tag].Cell
+	carrier, found := waiter{p.Link, q.until, q.last}, s.packets[q.last].Cell == cell
 	if !found && q.until > now {
 		carrier, found = s.waiting.find(p.Link, cell, now, s.packets)
 	}
@@ -78,16 +89,8 @@ func (s *simulation) join(q *queue, p *topology.Packet, now int32) {
 		s.trip.Combined++
 		s.trip.Hops -= int64(p.Left) + 1
 		s.trace(p, carrier.crosses, now, carrier.packet)
-		return
 	}
-	s.waiting.add(last, s.packets[last.packet].Cell, now)
-	*q = queue{until: q.until + 1, last: p.Tag}
-	s.trip.Waits += int64(q.until - now)
-	s.end = max(s.end, q.until)
-	s.trace(p, q.until, now, Alone)
-	if p.Left > 0 {
-		s.delayed.put(p, q.until-s.start)
-	}
+	return found
 }
 
 func (s *simulation) trace(p *topology.Packet, crosses, now, joins int32) {

@@ -3,7 +3,7 @@ package topology
 // fatTree is a tree of switches in which each edge is a bundle of links, one for every node below
 // it. A packet climbs by its sender's links and descends by its receiver's, so only packets for
 // one node ever meet.
-type fatTree struct{ tree }
+type fatTree struct{ *tree }
 
 func newFatTree(nodes int) Topology { return fatTree{treeOf(nodes)} }
 
@@ -21,33 +21,29 @@ func (f fatTree) Facts() Facts {
 	return facts
 }
 
-// up is a node's link upwards in the bundle above a place. The next Link leads down.
-func (f fatTree) up(place, node int32) Link { return 2 * Link(int32(depth(place)-1)*f.nodes+node) }
+// link is a node's own in the bundle that starts so many levels above it.
+func (f fatTree) link(node, level, down int32) Link { return Link(2*(level*f.nodes+node) + down) }
 
 func (f fatTree) Out(hops []Hop, vertex int) []Hop {
 	for _, edge := range f.tree.Out(nil, vertex) {
-		lower := int32(edge.Link / 2)
-		width := f.nodes >> depth(lower)
-		for lane := range width {
-			hops = append(hops, Hop{vertex, edge.To, f.up(lower, lower*width-f.nodes+lane) + edge.Link%2})
+		lower, down := int32(edge.Link/2), int32(edge.Link%2)
+		level := int32(f.height - depth(lower))
+		for leaf := lower << level; leaf < (lower+1)<<level; leaf++ {
+			hops = append(hops, Hop{vertex, edge.To, f.link(leaf-f.nodes, level, down)})
 		}
 	}
 	return hops
 }
 
-// Measure also notes the sender, in stride.
-func (f fatTree) Measure(packets []Packet) {
-	f.tree.Measure(packets)
-	for i := range packets {
-		packets[i].stride = packets[i].At
-	}
-}
-
+// Advance leaves the sender's place in stride.
 func (f fatTree) Advance(packets []Packet) {
-	f.tree.Advance(packets)
 	for i := range packets {
 		p := &packets[i]
-		down := int32(p.Link & 1)
-		p.Link = f.up(int32(p.Link>>1), p.stride+down*(p.To-p.stride)) + Link(down)
+		leaf, receiver, down := p.stride, p.To+f.nodes, oneIf(p.Left <= p.run)
+		if down == 1 {
+			leaf = receiver
+		}
+		level := min(2*p.run-p.Left, p.Left-1)
+		p.cross(f.link(leaf-f.nodes, level, down), f.vertex(leaf>>(uint(level+1-down)&31)))
 	}
 }
