@@ -20,7 +20,7 @@ var version string
 func dispatch(args []string, s *streams) error {
 	parser := newParser(s)
 	completion.Register(parser, completion.WithPredictor("file", complete.PredictFiles("*")))
-	call, err := parser.Parse(args)
+	call, err := parser.Parse(flagsLast(parser, args))
 	if err != nil {
 		return usageError(err)
 	}
