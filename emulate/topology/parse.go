@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
 )
 
 const (
@@ -46,14 +44,9 @@ func findFamily(name string) (family, error) {
 	if at := slices.IndexFunc(all, func(f family) bool { return f.name == plain }); at >= 0 {
 		return all[at], nil
 	}
-	err := inputError("there is no network %q", name)
+	err := inputError("there is no network %q", name).Hint("the networks are %s", strings.Join(Families(), ", "))
 	err.Cause = ErrUnknown
-	distance := func(f family) int { return levenshtein.ComputeDistance(plain, f.name) }
-	closest := slices.MinFunc(all, func(a, b family) int { return distance(a) - distance(b) })
-	if distance(closest) <= 2 {
-		return family{}, err.Hint("did you mean %s?", closest.name)
-	}
-	return family{}, err.Hint("the networks are %s", strings.Join(Families(), ", "))
+	return family{}, err.Suggest(plain, Families())
 }
 
 func (f family) withNodes(nodes int) (*Network, error) {

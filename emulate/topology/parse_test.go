@@ -67,7 +67,7 @@ func TestBadNamesAndSizes(t *testing.T) {
 		{"mesh:99999999999999999999x99999999999x99999999999", 0, "too large"},
 		{"kautz:2000000000,2000000000", 0, "too large"},
 		{"mesh:" + strings.Repeat("1x", 30) + "2", 0, "up to 20 dimensions"},
-		{"hipercube", 0, "did you mean hypercube?"},
+		{"hipercube", 0, "did you mean `hypercube`?"},
 		{"dragonfly", 0, "the networks are complete, star"},
 	} {
 		_, err := topology.New(c.name, c.procs)
