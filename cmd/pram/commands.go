@@ -9,6 +9,8 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
+	Net        netCommand            `cmd:"" help:"Describe, compare and draw networks, and route packets through them."`
+	Embed      embedCommand          `cmd:"" help:"Map one network into another, and measure the fit."`
 	Completion completion.Completion `cmd:"" help:"Set up tab completion for bash, zsh or fish."`
 }
 

@@ -26,7 +26,7 @@ const Names = "identity, shift[:K], reverse, transpose, shuffle, bit-reversal, r
 // Every error is a *diag.Error of kind input.
 func Parse(text string, net *topology.Network, seed uint64) ([]Pair, error) {
 	text = strings.ToLower(strings.TrimSpace(text))
-	if !regexp.MustCompile(`^[a-z]`).MatchString(text) {
+	if !IsName(text) {
 		return listed(text, net)
 	}
 	receiver, err := named(text, net, seed)
@@ -39,6 +39,9 @@ func Parse(text string, net *topology.Network, seed uint64) ([]Pair, error) {
 	}
 	return pairs, nil
 }
+
+// IsName reports whether a text names a permutation, and does not list one.
+func IsName(text string) bool { return regexp.MustCompile(`^\s*\pL`).MatchString(text) }
 
 func named(text string, net *topology.Network, seed uint64) (receiver func(node int) int, err error) {
 	nodes := net.Nodes()

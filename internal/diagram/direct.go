@@ -9,7 +9,7 @@ import (
 
 // grid draws the last two axes as columns and rows, and a third into the page.
 // Further axes repeat the whole picture, across and down in turn, and their links are arcs.
-func grid(sides []int, wraps bool) *Plan {
+func grid(sides []int) *Plan {
 	sides = slices.DeleteFunc(slices.Clone(sides), func(side int) bool { return side == 1 })
 	slices.Reverse(sides)
 	at, axisOf := []Point{{}}, map[int]int{} // by the difference between two nodes' numbers
@@ -24,10 +24,10 @@ func grid(sides []int, wraps bool) *Plan {
 	plan.path = func(from, to int) []Point {
 		low, high := at[min(from, to)], at[max(from, to)]
 		line, length := []Point{low, high}, high.minus(low).length()
-		if axis, neighbours := axisOf[max(from-to, to-from)]; wraps && !neighbours {
-			line = arc(low, high, 1.5*Radius, -pitch)
+		if axis, neighbours := axisOf[max(from-to, to-from)]; !neighbours {
+			line = wrap(low, high)
 		} else if axis >= 3 {
-			line = arc(low, high, length/7, length/4)
+			line = clearArc(low, high, length/7, at)
 		}
 		if from > to {
 			return reversed(line)
@@ -38,7 +38,7 @@ func grid(sides []int, wraps bool) *Plan {
 }
 
 func gridSteps(sides []int) []Point {
-	step, depth := 1.15*pitch, Point{0.85 * pitch, -0.62 * pitch}
+	step, depth := 1.5*pitch, Point{0.85 * pitch, -0.68 * pitch}
 	if len(sides) >= 3 {
 		step = depth.X * (float64(sides[2]) + 0.4)
 	}
@@ -73,18 +73,7 @@ func tree(outline topology.Outline) *Plan {
 		place := (vertex+outline.Switches)%len(at) + 1
 		depth := bits.Len(uint(place)) - 1
 		across := (float64(place-1<<depth) + 0.5) / float64(int(1)<<depth)
-		at[vertex] = Point{across * width, float64(depth) * max(1.1*pitch, width/16)}
+		at[vertex] = Point{across * width, float64(depth) * max(1.3*pitch, width/16)}
 	}
 	return straight(at)
-}
-
-// kautz puts the nodes on a circle in dictionary order. Links bend, so that opposite ones stay apart.
-func kautz(net *topology.Network) *Plan {
-	at := circle(net.Nodes(), 3*pitch)
-	plan := straight(at)
-	plan.path = func(from, to int) []Point {
-		length := at[to].minus(at[from]).length()
-		return arc(at[from], at[to], -min(length/12, 14), length/3)
-	}
-	return plan
 }

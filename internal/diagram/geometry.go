@@ -42,19 +42,46 @@ func circle(nodes int, radius float64) []Point {
 	return points
 }
 
-// arc is a cubic curve that bulges to the left. Its handles stand `inset` along the way from each end.
-func arc(from, to Point, bulge, inset float64) []Point {
-	const pieces = 20
-	along := to.minus(from).unit()
-	out := along.left().times(bulge * 4 / 3)
-	first, second := from.plus(out).plus(along.times(inset)), to.plus(out).minus(along.times(inset))
+// arc is a parabola whose middle stands out to the left.
+func arc(from, to Point, bulge float64) []Point {
+	const pieces = 24
+	way := to.minus(from)
 	points := make([]Point, pieces+1)
 	for k := range points {
 		t := float64(k) / pieces
-		s := 1 - t
-		points[k] = from.times(s * s * s).plus(first.times(3 * s * s * t)).plus(second.times(3 * s * t * t)).plus(to.times(t * t * t))
+		points[k] = from.plus(way.times(t)).plus(way.unit().left().times(4 * t * (1 - t) * bulge))
 	}
 	return points
+}
+
+// clearArc is the arc nearest to a bulge that passes no other node. In a crowd, none would.
+func clearArc(from, to Point, bulge float64, nodes []Point) []Point {
+	const crowd, tries = 64, 24
+	for try := 0; try < tries && len(nodes) <= crowd; try++ {
+		line := arc(from, to, bulge+float64((try+1)/2*(try%2*2-1))*8)
+		blocks := func(node Point) bool {
+			return node != from && node != to && slices.ContainsFunc(line, func(p Point) bool { return p.minus(node).length() < Radius+9 })
+		}
+		if !slices.ContainsFunc(nodes, blocks) {
+			return line
+		}
+	}
+	return arc(from, to, bulge)
+}
+
+// wrap leaves one end of a row outwards, runs back along its left, and enters the other end from outside.
+func wrap(from, to Point) []Point {
+	const turn, pieces = 0.65 * Radius, 8
+	along := to.minus(from).unit()
+	bend := func(end, outwards Point) []Point {
+		points := []Point{end}
+		for k := range pieces + 1 {
+			sin, cos := math.Sincos(math.Pi * float64(k) / pieces)
+			points = append(points, end.plus(outwards.times(Radius+9+turn*sin)).plus(along.left().times(turn*(1-cos))))
+		}
+		return points
+	}
+	return append(bend(from, along.times(-1)), reversed(bend(to, along))...)
 }
 
 func lengthOf(line []Point) (length float64) {

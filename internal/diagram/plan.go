@@ -84,12 +84,10 @@ func arrange(net *topology.Network) *Plan {
 		return straight([]Point{{}})
 	}
 	switch net.Family {
-	case "line", "mesh":
-		return grid(net.Shape, false)
-	case "torus":
-		return grid(net.Shape, true)
+	case "line", "mesh", "torus":
+		return grid(net.Shape)
 	case "hypercube":
-		return grid(slices.Repeat([]int{2}, net.Outline().Diameter), false)
+		return grid(slices.Repeat([]int{2}, net.Outline().Diameter))
 	case "star":
 		return straight(append([]Point{{}}, circle(net.Nodes()-1, 2*pitch)...))
 	case "tree", "fattree":

@@ -121,7 +121,7 @@ func (c canvas) wires(faint bool) {
 			c.line([]Point{at.minus(Point{7, -7}), at.plus(Point{7, -7})}, red, 3.5, "")
 			continue
 		}
-		c.line(w.Points, colour, 1.5*math.Pow(float64(min(w.Lanes, 32)), 0.85), "")
+		c.line(w.Points, colour, 1.5+4.5*math.Log2(float64(w.Lanes)), "")
 		if c.plan.OneWay {
 			c.arrowhead(w.Points, w.To, colour, 1.5)
 		}
@@ -158,18 +158,18 @@ type count struct {
 
 // loads draws each link as thick as its load, and returns the counts to write on top.
 func (c canvas) loads(loads []Load) (counts []count) {
-	most := int64(3)
+	most, used := int64(4), map[[2]int]bool{}
 	for _, load := range loads {
-		most = max(most, load.Count)
+		most, used[[2]int{load.From, load.To}] = max(most, load.Count), true
 	}
 	for _, load := range loads {
 		line, colour := c.plan.Path(load.From, load.To), blue
-		width := 2 + 5*float64(load.Count-1)/float64(most-1)
+		width := 2.5 + 4*float64(load.Count-1)/float64(most-1)
 		if load.Hot {
 			colour = red
 		}
-		if load.Directed && !c.plan.OneWay && len(c.plan.Dots) == 0 {
-			line = beside(line, 5)
+		if used[[2]int{load.To, load.From}] && !c.plan.OneWay && len(c.plan.Dots) == 0 {
+			line = beside(line, 8)
 		}
 		if c.line(line, colour, width, ""); load.Directed {
 			c.arrowhead(line, load.To, colour, width)
@@ -195,7 +195,7 @@ func (c canvas) room(line []Point, counts []count) (at Point) {
 
 func (c canvas) node(s Shape, picture Picture) {
 	fill, outline, label := "white", ink, s.Label
-	if slices.ContainsFunc(picture.Routes, func(r []int) bool { return r[0] == s.Vertex || r[len(r)-1] == s.Vertex }) {
+	if slices.ContainsFunc(picture.Routes, func(route []int) bool { return c.endsAt(route, s) }) {
 		fill = "#ffe08a"
 	}
 	if picture.Labels != nil {
@@ -217,6 +217,16 @@ func (c canvas) node(s Shape, picture Picture) {
 	}
 }
 
+// endsAt goes by position, since a node may be drawn twice.
+func (c canvas) endsAt(route []int, s Shape) bool {
+	last := len(route) - 1
+	if last == 0 {
+		return route[0] == s.Vertex
+	}
+	first, final := c.plan.Path(route[0], route[1]), c.plan.Path(route[last-1], route[last])
+	return min(first[0].minus(s.At).length(), final[len(final)-1].minus(s.At).length()) < 1
+}
+
 func (c canvas) box(s Shape) {
 	corner := s.At.minus(s.Box.times(0.5))
 	fmt.Fprintf(c, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="4" fill="%s" stroke="%s"/>`+"\n",
@@ -225,7 +235,7 @@ func (c canvas) box(s Shape) {
 
 // arrowhead points at the edge of the vertex where a line ends.
 func (c canvas) arrowhead(line []Point, vertex int, colour string, width float64) {
-	gap, size := Radius+1.0, 7+1.6*width
+	gap, size := Radius+1.0, 8+1.3*width
 	if s := c.plan.Shapes[vertex]; s.hasPorts() {
 		gap = 0
 	}

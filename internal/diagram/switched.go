@@ -23,7 +23,7 @@ func bus(nodes int) *Plan {
 	plan := &Plan{path: func(from, to int) []Point { return []Point{top(from), tap(from), tap(to), top(to)} }}
 	plan.lineUp(nodes, Point{}, Point{rowPitch, 0})
 	plan.Wires = []Wire{rail(tap(0).minus(Point{Radius, 0}), tap(nodes-1).plus(Point{Radius, 0}))}
-	plan.Wires[0].Lanes = 4 // the one link is drawn heavier than its taps
+	plan.Wires[0].Lanes = 2 // the one link is drawn heavier than its taps
 	for node := range nodes {
 		plan.Wires, plan.Dots = append(plan.Wires, rail(top(node), tap(node))), append(plan.Dots, tap(node))
 	}

@@ -1,0 +1,73 @@
+package netreport
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"pram/emulate/router"
+	"pram/emulate/topology"
+	"pram/internal/diagram"
+)
+
+// Draw writes the network as SVG, with the routes and the load that were asked for.
+func (s *Study) Draw(w io.Writer) error {
+	picture := diagram.Picture{Title: s.heading() + ", " + counted(s.Nodes, "node")}
+	if s.Route != nil {
+		picture.Routes, picture.Caption = [][]int{s.Route.Vertices}, []string{s.routeSummary()}
+	}
+	if s.Disjoint != nil {
+		picture.Routes, picture.Caption = nil, []string{s.disjointSummary()}
+		for _, r := range s.Disjoint {
+			picture.Routes = append(picture.Routes, r.Vertices)
+		}
+	}
+	if s.Permutation != nil {
+		s.showLoad(&picture)
+	}
+	if picture.Caption == nil {
+		var facts []string
+		for _, f := range s.figures()[2:] {
+			facts = append(facts, f.name+" "+f.value)
+		}
+		picture.Caption = []string{strings.Join(facts[:3], "  ·  "), strings.Join(facts[3:], "  ·  ")}
+	}
+	return draw(w, s.net, picture)
+}
+
+func (s *Study) showLoad(picture *diagram.Picture) {
+	p := s.Permutation
+	var loads router.Loads
+	picture.Traffic = make([][]int, len(p.pairs))
+	for k, pair := range p.pairs {
+		picture.Traffic[k] = []int{pair.From}
+	}
+	for _, move := range p.moves {
+		loads.Add(move)
+		picture.Traffic[move.Packet] = append(picture.Traffic[move.Packet], move.To)
+	}
+	for _, load := range loads.All() {
+		picture.Loads = append(picture.Loads, diagram.Load{From: load.From, To: load.To, Count: load.Packets, Hot: load.Waited > 0, Directed: true})
+	}
+	picture.Caption = append(picture.Caption, s.permutationSummary(),
+		fmt.Sprintf("It takes %s, and its longest route has %s.", counted(p.Cycles, "cycle"), counted(p.Unloaded, "hop")))
+	var key []string
+	if p.Blocks {
+		key = append(key, "Packets wait at the red links.")
+	}
+	if slices.ContainsFunc(picture.Loads, func(load diagram.Load) bool { return load.Count > 1 }) {
+		key = append(key, "A number counts the packets that go that way.")
+	}
+	if key != nil {
+		picture.Caption = append(picture.Caption, strings.Join(key, " "))
+	}
+}
+
+func draw(w io.Writer, net *topology.Network, picture diagram.Picture) error {
+	plan, err := diagram.Place(net)
+	if err != nil {
+		return err
+	}
+	return plan.SVG(w, picture)
+}
