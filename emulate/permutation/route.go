@@ -9,8 +9,12 @@ import (
 	"pram/lang/diag"
 )
 
-// MaxHops bounds the links that the packets of one permutation cross in all.
-const MaxHops = 1 << 25
+const (
+	// MaxNodes is the size of the largest network that is permuted.
+	MaxNodes = 1 << 18
+	// MaxHops bounds the links that the packets of one permutation cross in all.
+	MaxHops = 1 << 25
+)
 
 // Outcome is how a permutation went.
 type Outcome struct {
@@ -36,6 +40,9 @@ func Staged(net *topology.Network) bool {
 
 // Route sends one packet for each pair, all at once. If watch is not nil, it is shown every move.
 func Route(net *topology.Network, pairs []Pair, watch func(router.Move)) (*Outcome, error) {
+	if net.Nodes() > MaxNodes {
+		return nil, diag.Errorf(diag.Limit, diag.Span{}, "permutations are routed only on networks of up to %d nodes", MaxNodes)
+	}
 	packets, hops, offset := make([]router.Packet, len(pairs)), 0, 0
 	if Staged(net) {
 		apart := *net
@@ -85,8 +92,8 @@ type tally struct {
 type use struct{ packets, last, queue int32 } // queue counts from 1
 
 func newTally(net *topology.Network) *tally {
-	if links := net.Outline().LinkIDs; net.Family != "complete" {
-		return &tally{uses: make([]use, links)}
+	if net.Family != "complete" {
+		return &tally{uses: make([]use, net.Outline().LinkIDs)}
 	}
 	return &tally{sparse: map[topology.Link]*use{}}
 }
