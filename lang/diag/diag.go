@@ -83,3 +83,19 @@ func (e *Error) Error() string {
 }
 
 func (e *Error) Unwrap() error { return e.Cause }
+
+// Catch runs f, and returns the *Error that it panics with, if any. It lets a deep recursion give
+// up at its first fault. Any other panic passes through.
+func Catch(f func()) (fault *Error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *Error:
+			fault = cause
+		default:
+			panic(cause)
+		}
+	}()
+	f()
+	return nil
+}

@@ -20,7 +20,7 @@ type File struct {
 func NewFile(name, text string) *File {
 	starts := []int{0}
 	for at := range len(text) {
-		if text[at] == '\n' {
+		if text[at] == '\n' || text[at] == '\r' && !strings.HasPrefix(text[at+1:], "\n") {
 			starts = append(starts, at+1)
 		}
 	}
@@ -29,8 +29,11 @@ func NewFile(name, text string) *File {
 
 // Line returns the text of a line, counted from 1, without its ending.
 func (f *File) Line(number int) string {
-	line, _, _ := strings.Cut(f.Text[f.starts[number-1]:], "\n")
-	return strings.TrimSuffix(line, "\r")
+	end := len(f.Text)
+	if number < len(f.starts) {
+		end = f.starts[number]
+	}
+	return strings.TrimRight(f.Text[f.starts[number-1]:end], "\r\n")
 }
 
 // Span is the bytes From..<To of a file.

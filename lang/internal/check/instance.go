@@ -1,0 +1,234 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"pram/lang/diag"
+	"pram/lang/ir"
+	"pram/lang/syntax"
+)
+
+const maxInstances = 1000 // of one proc
+
+// proc is the definition of a procedure.
+type proc struct {
+	*syntax.Proc
+	file       *diag.File
+	module     *module
+	givesValue bool
+}
+
+func newProc(s *syntax.Proc, file *diag.File, m *module) *proc {
+	return &proc{s, file, m, returnsValue(s.Body)}
+}
+
+func returnsValue(stmt syntax.Stmt) bool {
+	switch s := stmt.(type) {
+	case *syntax.Return:
+		return s.Value != nil
+	case *syntax.If:
+		return returnsValue(s.Then) || s.ElseIf != nil && returnsValue(s.ElseIf) || s.Else != nil && returnsValue(s.Else)
+	case *syntax.While:
+		return returnsValue(s.Body)
+	case *syntax.For:
+		return returnsValue(s.Body)
+	case *syntax.Pardo:
+		return returnsValue(s.Body)
+	case *syntax.Block:
+		for _, inner := range s.Stmts {
+			if returnsValue(inner) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// instance is a proc for one set of argument types and kinds.
+type instance struct {
+	*ir.Proc
+	effects
+	key         instanceKey
+	args        []argument // each kind is nil or proven
+	caller      *instance  // that first needed it; nil for the main program
+	calledAt    diag.Span  // zero if nothing calls it
+	body        *body
+	returnsData *fact
+	open        bool // is being checked
+	reentered   bool // was called while open, so its result was guessed
+	tentative   bool // rests on a guess at another instance's result
+}
+
+type instanceKey struct {
+	proc         *proc
+	types, kinds string
+}
+
+// instances is the part of a unit that keeps them.
+type instances struct {
+	byKey      map[instanceKey]*instance
+	guesses    map[instanceKey]ir.Type // the results found so far, whatever the kinds
+	counts     map[*proc]int
+	created    []*instance
+	tentatives []*instance
+	staleSites []*site
+}
+
+func newInstances() instances {
+	return instances{byKey: map[instanceKey]*instance{}, guesses: map[instanceKey]ir.Type{}, counts: map[*proc]int{}}
+}
+
+// freeze fixes the arguments' kinds as they stand, and names the instance that takes them.
+func freeze(p *proc, args []argument) ([]argument, instanceKey) {
+	var types, kinds strings.Builder
+	frozen := make([]argument, len(args))
+	for i, arg := range args {
+		if arg.isFunction() {
+			fmt.Fprintf(&types, "%s %p,", arg.function.name, arg.function.proc)
+		} else {
+			types.WriteString(arg.typ().Fields + "01234"[arg.typ().Dims:][:1])
+		}
+		if arg.kind.proven() && !arg.typ().IsArray() {
+			kinds.WriteByte('d')
+		} else {
+			kinds.WriteByte('k')
+			arg.kind = nil
+		}
+		frozen[i] = arg
+	}
+	return frozen, instanceKey{p, types.String(), kinds.String()}
+}
+
+// instantiate finds or checks the instance of a proc for some arguments.
+func (u *unit) instantiate(p *proc, args []argument, caller *instance, at diag.Span) *instance {
+	args, key := freeze(p, args)
+	u.effort += len(args)
+	in := u.byKey[key]
+	if in == nil {
+		in = &instance{
+			Proc: &ir.Proc{Name: p.Name.Name, At: p.Name.In(p.file)},
+			key:  key, args: args, caller: caller, calledAt: at, returnsData: &fact{},
+		}
+		if u.counts[p]++; u.counts[p] > maxInstances {
+			err := diag.Errorf(diag.Limit, at, "`%s` is called with more than %d different sets of argument types", in.Name, maxInstances)
+			panic(err.Hint("a proc is checked anew for each; make its recursive calls keep their types"))
+		}
+		u.byKey[key], u.created = in, append(u.created, in)
+		u.infer(in)
+	}
+	in.reentered = in.reentered || in.open
+	if caller != nil && caller != in && (in.open || in.tentative) {
+		caller.tentative = true
+	}
+	return in
+}
+
+// infer checks an instance. If it is recursive, it does so until its result type stays put.
+func (u *unit) infer(in *instance) {
+	p := in.key.proc
+	shape := instanceKey{proc: p, types: in.key.types}
+	if p.givesValue {
+		in.Result = cmp.Or(u.guesses[shape], unknown)
+	}
+	mark := len(u.tentatives)
+	for in.open = true; in.open; {
+		guess := in.Result
+		in.reentered, in.body = false, u.newBody(p.module, p.file, in)
+		in.body.procBody()
+		u.guesses[shape] = in.Result
+		if in.open = in.reentered && in.Result != guess; in.open {
+			in.body.discarded = true
+			u.discardSince(mark)
+		}
+	}
+	if in.tentative {
+		u.tentatives = append(u.tentatives, in)
+	}
+}
+
+func (u *unit) discardSince(mark int) {
+	for _, in := range u.tentatives[mark:] {
+		in.body.discarded = true
+		u.counts[in.key.proc]--
+		delete(u.byKey, in.key)
+	}
+	u.tentatives = u.tentatives[:mark]
+}
+
+func (b *body) procBody() {
+	in, p := b.instance, b.instance.key.proc
+	b.enter(p)
+	defer b.leave()
+	b.result = in.Result
+	in.Body = b.scoped(func() {
+		in.Params = b.parameters(p, in.args)
+		b.out = append(b.out, b.block(p.Body)...)
+	})
+	if p.givesValue && b.live {
+		end := b.at(p.Body)
+		end.From = end.To - 1
+		panic(b.errorf(end, "`%s` can reach its end without returning a value", in.Name).
+			Also(b.returns[0].At, "it returns one here").Hint("add a `return` for the remaining case"))
+	}
+	in.Result = b.result
+	for _, r := range b.returns {
+		r.Value = convert(value{expr: r.Value}, in.Result).expr
+	}
+}
+
+// checkUncalled finds those faults of a proc that need no argument types, unless it has an instance.
+func (u *unit) checkUncalled(p *proc) {
+	if u.counts[p] > 0 {
+		return
+	}
+	args := make([]argument, len(p.Params))
+	for i, param := range p.Params {
+		args[i].value = placeholder(param.In(p.file), statedType(param.Type))
+	}
+	u.instantiate(p, args, nil, diag.Span{})
+}
+
+// finishInstances settles all kinds, and gives each call the instance that they ask for.
+func (u *unit) finishInstances() {
+	for u.settle(); len(u.staleSites) > 0; u.settle() {
+		s := u.staleSites[0]
+		if u.staleSites = u.staleSites[1:]; !s.caller.discarded {
+			s.link()
+		}
+	}
+	for _, in := range u.created {
+		if in.Result == unknown && !in.body.discarded && !anyUnknown(valuesOf(in.args)...) {
+			panic(in.body.errorf(in.At, "`%s` has no result type, because every `return` needs its own result", in.Name).
+				Hint("add a base case that returns without recursion"))
+		}
+	}
+}
+
+// explain adds the calls for which an instance was checked. A fault inside the library is moved
+// to the user's call, which is what they can change.
+func (in *instance) explain(err *diag.Error) {
+	if in == nil || in.calledAt.File == nil {
+		return
+	}
+	if len(in.args) > 0 {
+		err.Note("`%s` is called with (%s)", in.Name, in.describeArgs())
+	}
+	for ; in != nil && in.calledAt.File != nil; in = in.caller {
+		if err.Span.File.Library && !in.calledAt.File.Library {
+			err.Also(err.Span, "the library needs that here").Labelled("in this call")
+			err.Span, err.Calls = in.calledAt, nil
+			continue
+		}
+		err.Calls = append(err.Calls, diag.Mark{Span: in.calledAt, Text: in.Name})
+	}
+}
+
+func (in *instance) describeArgs() string {
+	names := make([]string, len(in.args))
+	for i, arg := range in.args {
+		names[i] = cmp.Or(arg.function.name, arg.typ().String())
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,65 @@
+// Package lang turns the text of a pram program into a checked program, or into an error that
+// says what is wrong with it. Every error is a *diag.Error.
+package lang
+
+import (
+	"cmp"
+	"io/fs"
+
+	"pram/lang/diag"
+	"pram/lang/internal/check"
+	"pram/lang/ir"
+	"pram/lang/syntax"
+)
+
+// The limits on a program's text.
+const (
+	DefaultMaxSource  = 4 << 20
+	DefaultMaxNesting = 1000
+	NestingCeiling    = 10_000 // a higher MaxNesting counts as this
+)
+
+// Options say where imports come from, and how much text is accepted. The zero value allows no
+// import, and has the default limits.
+type Options struct {
+	// Library holds NAME.pram for `import NAME`. Only the modules that are imported are parsed.
+	Library fs.FS
+	// Load reads the file of an `import "path"`. The path is already joined to the folder of the
+	// importing file. If Load is nil, files cannot be imported.
+	Load func(path string) (*diag.File, error)
+	// MaxSource bounds the bytes of the program and of the files that it imports, together.
+	MaxSource int
+	// MaxNesting bounds the depth of brackets, blocks, `else if`s and prefix operators.
+	MaxNesting int
+}
+
+func (o Options) config() check.Config {
+	return check.Config{
+		Library:    o.Library,
+		Load:       o.Load,
+		MaxSource:  cmp.Or(o.MaxSource, DefaultMaxSource),
+		MaxNesting: min(cmp.Or(o.MaxNesting, DefaultMaxNesting), NestingCeiling),
+	}
+}
+
+// Compile parses and checks a program.
+func Compile(file *diag.File, options Options) (*ir.Program, error) {
+	return checked(check.NewTop(options.config()).Check(file))
+}
+
+// checked keeps a nil fault from becoming an error that is not nil.
+func checked(program *ir.Program, fault *diag.Error) (*ir.Program, error) {
+	if fault != nil {
+		return nil, fault
+	}
+	return program, nil
+}
+
+// Keywords lists the reserved words, in order.
+func Keywords() []string { return syntax.Keywords() }
+
+// Builtin documents a built-in function or constant.
+type Builtin = check.Builtin
+
+// Builtins lists the built-in functions and constants, by name.
+func Builtins() []Builtin { return check.Builtins() }

@@ -1,0 +1,173 @@
+package syntax
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"pram/lang/diag"
+)
+
+// What a parser can be waiting for, besides one given token.
+const (
+	aValue     = "a value"
+	aName      = "a name"
+	aType      = "a type"
+	aBlock     = "`{`"
+	aStatement = "a statement"
+	anEnd      = "the end of the statement"
+)
+
+const (
+	quoteLength = 40
+	saveAsUTF8  = "save the file as UTF-8"
+)
+
+// Quote returns a piece of source on one line, and short enough for a message.
+func Quote(at diag.Span) string {
+	return strings.Join(strings.Fields(diag.Shorten(at.Text(), quoteLength)), " ")
+}
+
+// source is the file that is being parsed.
+type source struct {
+	file   *diag.File
+	tokens *lexer.PeekingLexer
+}
+
+func (s source) errorf(at lexer.Token, format string, args ...any) *diag.Error {
+	return diag.Errorf(diag.Syntax, spanOf(s.file, at), format, args...)
+}
+
+// all returns every token, the last of which is the end of the file.
+func (s source) all() []lexer.Token {
+	rest := *s.tokens
+	for !rest.Peek().EOF() {
+		rest.Next()
+	}
+	return rest.Range(0, rest.RawCursor()+1)
+}
+
+// expectation rewords what participle wanted, which it states as the rest of a rule.
+func expectation(err *participle.UnexpectedTokenError) string {
+	message := err.Message()
+	at := strings.LastIndex(message, `" (expected `)
+	if at < 0 {
+		return aStatement
+	}
+	rule := strings.TrimLeft(message[at+len(`" (expected `):len(message)-1], "(")
+	switch first, _, _ := strings.Cut(rule, " "); first {
+	case "Expr":
+		return aValue
+	case "Ident", "<name>", "Loop", "Param":
+		return aName
+	case "Type":
+		return aType
+	case "Block", "If":
+		return aBlock
+	case "<end>":
+		return anEnd
+	case `"}"`:
+		return aStatement
+	default:
+		return "`" + strings.Trim(first, `"`) + "`"
+	}
+}
+
+// unexpected explains why the token at an index cannot stand there.
+func (s source) unexpected(index int, expected string) *diag.Error {
+	tokens := s.all()
+	found := tokens[index]
+	if found.Type == illegalToken {
+		return s.illegal(found)
+	}
+	err := s.errorf(found, "expected %s, found %s", cmp.Or(expected, aStatement), s.describe(tokens[index:]))
+	err.Help = newSlip(s.file, tokens, index, expected).hint()
+	if opener, ok := unclosed(tokens, index); ok && (err.Help == "" || found.Value == "") {
+		return s.blameBracket(err, opener, found)
+	}
+	return err
+}
+
+func (s source) describe(rest []lexer.Token) string {
+	switch found := rest[0]; {
+	case found.EOF() || found.Value == "" && rest[1].EOF() && !strings.ContainsAny(s.file.Text[found.Pos.Offset:], "\r\n"):
+		return "the end of the text"
+	case found.Value == "" && rest[1].Value == "}" && rest[1].Pos == found.Pos:
+		return "`}`"
+	case found.Value == "":
+		return "the end of the line"
+	default:
+		return "`" + Quote(spanOf(s.file, found)) + "`"
+	}
+}
+
+func (s source) illegal(token lexer.Token) *diag.Error {
+	r, size := utf8.DecodeRuneInString(token.Value)
+	switch hint := foreignSymbol(token.Value); {
+	case hint != "":
+		return s.errorf(token, "pram has no `%s`", token.Value).Hint("%s", hint)
+	case r == '"' || r == '\'':
+		return s.errorf(token, "this quote is never closed").Hint("end the text with %c on the same line", r)
+	case r == 0 || r == utf8.RuneError && size == 1:
+		return s.errorf(token, "this file is not UTF-8 text").Hint(saveAsUTF8)
+	case !unicode.IsGraphic(r):
+		return s.errorf(token, "unexpected invisible character %U", r).Hint("delete it, or type the line again")
+	}
+	return s.errorf(token, "unexpected character `%s`", token.Value)
+}
+
+// unclosed finds the innermost bracket that is open at an index, if nothing later closes it.
+func unclosed(tokens []lexer.Token, index int) (lexer.Token, bool) {
+	var open []int
+	for i, token := range tokens {
+		if i == index {
+			if len(open) == 0 {
+				break
+			}
+			open = open[len(open)-1:]
+		}
+		if closer(token.Value) != "" {
+			open = append(open, i)
+		} else if last := len(open) - 1; last >= 0 && token.Value == closer(tokens[open[last]].Value) {
+			if open = open[:last]; last == 0 && i >= index {
+				break
+			}
+		}
+	}
+	if len(open) == 0 {
+		return lexer.Token{}, false
+	}
+	opener := tokens[open[0]]
+	return opener, opener.Value != "{" || tokens[index].EOF()
+}
+
+func closer(opener string) string {
+	switch opener {
+	case "(":
+		return ")"
+	case "[":
+		return "]"
+	case "{":
+		return "}"
+	}
+	return ""
+}
+
+// blameBracket moves an error to the bracket that caused it, if that is on an earlier line.
+func (s source) blameBracket(err *diag.Error, opener, found lexer.Token) *diag.Error {
+	help := fmt.Sprintf("add the missing `%s`", closer(opener.Value))
+	at := spanOf(s.file, opener)
+	if at.Line() == err.Span.Line() && !found.EOF() {
+		return err.Also(at, "this `%s` is never closed", opener.Value).Hint("%s", help)
+	}
+	blame := s.errorf(opener, "this `%s` is never closed", opener.Value).Hint("%s", help)
+	if found.Value != "" {
+		blame.Also(err.Span, "it is still open here")
+	}
+	return blame
+}
