@@ -51,3 +51,12 @@ func Lookup(name string) (Example, bool) {
 	}
 	return Example{}, false
 }
+
+// Names lists the names of All.
+func Names() []string {
+	var names []string
+	for _, example := range All() {
+		names = append(names, example.Name)
+	}
+	return names
+}

@@ -11,6 +11,8 @@ type commands struct {
 
 	Net        netCommand            `cmd:"" help:"Describe, compare and draw networks, and route packets through them."`
 	Embed      embedCommand          `cmd:"" help:"Map one network into another, and measure the fit."`
+	Doc        docCmd                `cmd:"" help:"Look up the library and the built-ins."`
+	Examples   examplesCmd           `cmd:"" help:"List the example programs, or print one."`
 	Completion completion.Completion `cmd:"" help:"Set up tab completion for bash, zsh or fish."`
 }
 
