@@ -26,7 +26,7 @@ type ProcDoc struct {
 
 // Describe reads the documentation of a file, which it parses but does not check.
 func Describe(file *diag.File) (*ModuleDoc, error) {
-	tree, fault := syntax.NewParser(DefaultMaxNesting).Parse(file)
+	tree, fault := syntax.NewParser(DefaultMaxNesting).Parse(file.Whole())
 	if fault != nil {
 		return nil, fault
 	}

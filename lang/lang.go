@@ -14,7 +14,7 @@ import (
 
 // The limits on a program's text.
 const (
-	DefaultMaxSource  = 4 << 20
+	DefaultMaxSource  = 1 << 20
 	DefaultMaxNesting = 1000
 	NestingCeiling    = 10_000 // a higher MaxNesting counts as this
 )
@@ -22,7 +22,8 @@ const (
 // Options say where imports come from, and how much text is accepted. The zero value allows no
 // import, and has the default limits.
 type Options struct {
-	// Library holds NAME.pram for `import NAME`. Only the modules that are imported are parsed.
+	// Library holds NAME.pram for `import NAME`. A module holds imports and procs, each of which
+	// starts a line. Only the procs that a program calls are parsed.
 	Library fs.FS
 	// Load reads the file of an `import "path"`. The path is already joined to the folder of the
 	// importing file. If Load is nil, files cannot be imported.

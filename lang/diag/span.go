@@ -36,6 +36,9 @@ func (f *File) Line(number int) string {
 	return strings.TrimRight(f.Text[f.starts[number-1]:end], "\r\n")
 }
 
+// Whole is the span of the entire text.
+func (f *File) Whole() Span { return Span{File: f, To: len(f.Text)} }
+
 // Span is the bytes From..<To of a file.
 type Span struct {
 	File     *File

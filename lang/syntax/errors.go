@@ -1,13 +1,11 @@
 package syntax
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"pram/lang/diag"
@@ -53,8 +51,7 @@ func (s source) all() []lexer.Token {
 }
 
 // expectation rewords what participle wanted, which it states as the rest of a rule.
-func expectation(err *participle.UnexpectedTokenError) string {
-	message := err.Message()
+func expectation(message string) string {
 	at := strings.LastIndex(message, `" (expected `)
 	if at < 0 {
 		return aStatement
@@ -85,7 +82,7 @@ func (s source) unexpected(index int, expected string) *diag.Error {
 	if found.Type == illegalToken {
 		return s.illegal(found)
 	}
-	err := s.errorf(found, "expected %s, found %s", cmp.Or(expected, aStatement), s.describe(tokens[index:]))
+	err := s.errorf(found, "expected %s, found %s", expected, s.describe(tokens[index:]))
 	err.Help = newSlip(s.file, tokens, index, expected).hint()
 	if opener, ok := unclosed(tokens, index); ok && (err.Help == "" || found.Value == "") {
 		return s.blameBracket(err, opener, found)

@@ -31,16 +31,14 @@ func NewParser(maxNesting int) *Parser {
 	return p
 }
 
-// Parse returns the tree of a file, or its first fault.
-func (p *Parser) Parse(file *diag.File) (*File, *diag.Error) {
-	s := scan(file, p.maxNesting)
-	if s.tooDeep != nil {
-		return nil, s.tooDeep
+// Parse returns the tree of a file, or of whole statements within one, or else the first fault.
+func (p *Parser) Parse(text diag.Span) (*File, *diag.Error) {
+	var tree *File
+	tokens, err := lexer.Upgrade(newScanner(text, p.maxNesting))
+	p.source = source{text.File, tokens}
+	if err == nil {
+		tree, err = p.grammar.ParseFromLexer(tokens)
 	}
-	tokens, _ := lexer.Upgrade((*stream)(&s.tokens)) // a stream never fails
-	s.tokens = nil
-	p.source = source{file, tokens}
-	tree, err := p.grammar.ParseFromLexer(tokens)
 	if err == nil {
 		return tree, nil
 	}
@@ -48,20 +46,22 @@ func (p *Parser) Parse(file *diag.File) (*File, *diag.Error) {
 		return nil, fault
 	}
 	if unexpected, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {
-		return nil, p.source.unexpected(tokens.Cursor(), expectation(unexpected))
+		return nil, p.source.unexpected(tokens.Cursor(), expectation(unexpected.Message()))
 	}
-	return nil, p.source.unexpected(tokens.Cursor(), "")
+	// All that is left is participle's cap on repetition.
+	return nil, diag.Errorf(diag.Limit, spanOf(text.File, *tokens.Peek()), "a block or list must have fewer than %d items", participle.MaxIterations)
 }
 
 // Incomplete reports whether more lines could finish a text: it leaves a bracket open, or ends in
 // an operator or comma, and has no fault before that.
 func (p *Parser) Incomplete(text string) bool {
-	file := diag.NewFile("", text)
-	s := scan(file, p.maxNesting)
-	if !s.unfinished || s.tooDeep != nil {
+	if _, fault := p.Parse(diag.NewFile("", text).Whole()); fault == nil || fault.Kind != diag.Syntax {
 		return false
 	}
-	_, fault := p.Parse(file)
-	rest := s.tokens[min(p.source.tokens.Cursor(), len(s.tokens)):]
-	return fault != nil && !slices.ContainsFunc(rest, func(t lexer.Token) bool { return t.Value != "" })
+	tokens, stop := p.source.all(), p.source.tokens.Cursor()
+	if slices.ContainsFunc(tokens[stop:], func(t lexer.Token) bool { return t.Value != "" }) {
+		return false
+	}
+	_, open := unclosed(tokens, len(tokens)-1)
+	return open || stop > 0 && continues(tokens[stop-1].Value)
 }

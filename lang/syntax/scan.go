@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,15 +14,13 @@ import (
 // scanner cuts a text into tokens, and decides where statements end: every statement is followed
 // by exactly one endToken.
 type scanner struct {
-	file       *diag.File
+	rest       diag.Span // not yet scanned
 	maxNesting int
-	tokens     []lexer.Token
+	tokens     []lexer.Token // scanned, but not yet handed out
 	open       []bracket
 	depth      int  // open brackets, and the `else if`s that led to them
 	elseIfs    int  // in the chain that is being read
 	inHeader   bool // a keyword waits for its `{`, which may stand on the next line
-	unfinished bool // the text ends where a statement cannot
-	tooDeep    *diag.Error
 }
 
 type bracket struct {
@@ -29,20 +28,40 @@ type bracket struct {
 	elseIfs int
 }
 
-func scan(file *diag.File, maxNesting int) *scanner {
-	s := &scanner{file: file, maxNesting: maxNesting}
-	at := 0
-	for at < len(file.Text) && s.tooDeep == nil {
-		kind, length := s.measure(file.Text[at:])
-		if kind != 0 {
-			s.accept(lexer.Token{Type: kind, Value: file.Text[at : at+length], Pos: lexer.Position{Offset: at}})
+func newScanner(text diag.Span, maxNesting int) *scanner {
+	return &scanner{rest: text, maxNesting: maxNesting}
+}
+
+// Next implements lexer.Lexer. It fails only on nesting, which must be capped here because
+// participle recurses without limit.
+func (s *scanner) Next() (lexer.Token, error) {
+	const heldBack = 2 // an end of statement, which may be taken back, and what precedes it
+	for len(s.tokens) <= heldBack && !s.last().EOF() {
+		s.advance()
+		if s.depth > s.maxNesting {
+			opener := s.last()
+			return opener, TooDeep(spanOf(s.rest.File, opener), s.maxNesting)
 		}
-		at += length
 	}
-	s.unfinished = len(s.open) > 0 || continues(s.last().Value)
-	s.endStatement(s.afterLast())
-	s.tokens = append(s.tokens, lexer.EOFToken(s.afterLast().Pos))
-	return s
+	next := s.tokens[0]
+	if !next.EOF() {
+		s.tokens = slices.Delete(s.tokens, 0, 1)
+	}
+	return next, nil
+}
+
+func (s *scanner) advance() {
+	text := s.rest.Text()
+	if text == "" {
+		s.endStatement(s.afterLast())
+		s.tokens = append(s.tokens, lexer.EOFToken(s.afterLast().Pos))
+		return
+	}
+	kind, length := s.measure(text)
+	if kind != 0 {
+		s.accept(lexer.Token{Type: kind, Value: text[:length], Pos: lexer.Position{Offset: s.rest.From}})
+	}
+	s.rest.From += length
 }
 
 // measure finds the kind and length of the first token. Blanks and comments have kind 0.
@@ -193,7 +212,7 @@ func (s *scanner) accept(token lexer.Token) {
 	}
 }
 
-// track follows the nesting, which must be capped here because participle recurses without limit.
+// track follows the nesting.
 func (s *scanner) track(token lexer.Token) {
 	if s.last().Type == endToken {
 		s.inHeader, s.elseIfs = false, 0
@@ -215,9 +234,6 @@ func (s *scanner) track(token lexer.Token) {
 			s.depth -= max(s.elseIfs, 1)
 			s.open = s.open[:len(s.open)-1]
 		}
-	}
-	if s.depth > s.maxNesting {
-		s.tooDeep = TooDeep(spanOf(s.file, token), s.maxNesting)
 	}
 }
 

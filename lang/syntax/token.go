@@ -95,17 +95,6 @@ func continues(text string) bool {
 	return level(text) > 0
 }
 
-// stream hands scanned tokens to participle.
-type stream []lexer.Token
-
-func (s *stream) Next() (lexer.Token, error) {
-	next := (*s)[0]
-	if !next.EOF() {
-		*s = (*s)[1:]
-	}
-	return next, nil
-}
-
 // definition names the kinds of token for the grammar.
 type definition struct{ maxNesting int }
 
@@ -118,9 +107,5 @@ func (d definition) Lex(name string, r io.Reader) (lexer.Lexer, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := scan(diag.NewFile(name, string(text)), d.maxNesting)
-	if s.tooDeep != nil {
-		return nil, s.tooDeep
-	}
-	return (*stream)(&s.tokens), nil
+	return newScanner(diag.NewFile(name, string(text)).Whole(), d.maxNesting), nil
 }

@@ -97,8 +97,9 @@ func (b *body) enter(node syntax.Node) {
 	var err *diag.Error
 	switch {
 	case b.effort > baseEffort+b.loader.bytes:
-		err = b.errorf(b.at(node), "the program is too large once each proc is copied for each set of argument types").
-			Hint("call its procs with fewer combinations of types")
+		err = b.errorf(b.at(node), "the program is too large to check").
+			Note("a proc counts once for each set of argument types").
+			Hint("use loops for repeated statements, and call procs with fewer combinations of types")
 	case b.depth > maxDepth:
 		err = b.errorf(b.at(node), "calls and expressions nest more than %d levels deep", maxDepth).
 			Hint("shorten the chain of procs that call each other")

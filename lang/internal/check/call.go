@@ -57,7 +57,7 @@ func (b *body) call(e *syntax.Call, keep bool) value {
 	case maybeFunction:
 		return placeholder(at, unknown)
 	case f.proc != nil:
-		return b.callProc(f.proc, at, args, keep)
+		return b.callProc(b.top.parsed(f.proc), at, args, keep)
 	case f.builtin != nil:
 		return b.callBuiltin(f.builtin, at, valuesOf(args))
 	case len(args) != 2:

@@ -18,10 +18,7 @@ type proc struct {
 	file       *diag.File
 	module     *module
 	givesValue bool
-}
-
-func newProc(s *syntax.Proc, file *diag.File, m *module) *proc {
-	return &proc{s, file, m, returnsValue(s.Body)}
+	unparsed   diag.Span // the text of a library proc, whose Proc is nil until it is needed
 }
 
 func returnsValue(stmt syntax.Stmt) bool {

@@ -1,19 +1,12 @@
 package check
 
 import (
-	"errors"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"pram/lang/diag"
 	"pram/lang/syntax"
-)
-
-const (
-	extension = ".pram"
-	maxFiles  = 200
 )
 
 // module is the top level of one file, or of a session.
@@ -45,37 +38,66 @@ func (l *loader) main(file *diag.File) *syntax.File {
 	return l.read(l.top.module, file)
 }
 
-// read parses a file, and enters its imports and procs in a module.
+// read enters the imports and procs of one of the user's files in a module.
 func (l *loader) read(m *module, file *diag.File) *syntax.File {
-	if !m.library {
-		if l.bytes += len(file.Text); l.bytes > l.top.config.MaxSource {
-			panic(diag.Errorf(diag.Limit, diag.Span{}, "%s takes the program past %d bytes of source", file.Name, l.top.config.MaxSource).
-				Hint("pass large data as an input, or raise --max-source"))
-		}
-	}
-	tree, fault := l.top.parser.Parse(file)
-	if fault != nil {
-		panic(fault)
+	if l.bytes += len(file.Text); l.bytes > l.top.config.MaxSource {
+		panic(diag.Errorf(diag.Limit, diag.Span{}, "%s takes the program past %d bytes of source", file.Name, l.top.config.MaxSource).
+			Hint("pass large data as an input, or raise --max-source"))
 	}
 	m.variables = map[string]diag.Span{}
+	return l.survey(m, file.Whole())
+}
+
+// skim enters the imports and procs of a library module, but leaves each proc unparsed.
+func (l *loader) skim(m *module, file *diag.File) {
+	m.variables = map[string]diag.Span{}
+	for _, section := range syntax.Outline(file) {
+		if section.Proc == "" {
+			l.survey(m, section.Text)
+			continue
+		}
+		at := section.Text
+		at.From += strings.Index(at.Text(), "proc ") + len("proc ")
+		at.To = at.From + len(section.Proc)
+		l.define(section.Proc, at, &proc{file: file, module: m, unparsed: section.Text})
+	}
+}
+
+func (l *loader) survey(m *module, text diag.Span) *syntax.File {
+	tree := l.top.parse(text)
 	for _, stmt := range tree.Stmts {
 		switch s := stmt.(type) {
 		case *syntax.Import:
-			l.bring(m, l.find(s, file))
+			l.bring(m, l.find(s, text.File))
 		case *syntax.Proc:
-			l.define(m, s, file)
+			l.define(s.Name.Name, s.Name.In(text.File), &proc{Proc: s, file: text.File, module: m, givesValue: returnsValue(s.Body)})
 		case *syntax.Decl:
-			m.foresee(s, file)
+			m.foresee(s, text.File)
 		}
 	}
 	return tree
 }
 
-func (l *loader) define(m *module, s *syntax.Proc, file *diag.File) {
-	p := newProc(s, file, m)
-	sym := &symbol{name: s.Name.Name, at: s.Name.In(file), role: procRole, function: function{name: s.Name.Name, proc: p}}
-	l.enter(m, sym)
-	if !m.library {
+func (t *Top) parse(text diag.Span) *syntax.File {
+	tree, fault := t.parser.Parse(text)
+	if fault != nil {
+		panic(fault)
+	}
+	return tree
+}
+
+// parsed returns a proc with its tree.
+func (t *Top) parsed(p *proc) *proc {
+	if p.Proc == nil {
+		p.Proc = t.parse(p.unparsed).Stmts[0].(*syntax.Proc)
+		p.givesValue = returnsValue(p.Body)
+	}
+	return p
+}
+
+func (l *loader) define(name string, at diag.Span, p *proc) {
+	l.enter(p.module, &symbol{name: name, at: at, role: procRole, function: function{name: name, proc: p}})
+	if !p.module.library {
 		l.procs = append(l.procs, p)
 	}
 }
@@ -141,110 +163,4 @@ func (l *loader) bring(into, from *module) {
 		change(l.top, &into.imports, imports)
 	}
 	into.imports = imports
-}
-
-func (l *loader) find(s *syntax.Import, importer *diag.File) *module {
-	if s.Module != nil {
-		return l.libraryModule(s.Module.Name, s.Module.In(importer))
-	}
-	at := s.Path.In(importer)
-	name, ok := s.Path.(*syntax.String)
-	if !ok {
-		panic(diag.Errorf(diag.Syntax, at, "expected the name of one file, in quotes"))
-	}
-	if l.top.config.Load == nil {
-		panic(diag.Errorf(diag.Check, at, "files cannot be imported here").Hint("copy the procs that you need into this file"))
-	}
-	path := filepath.Clean(filepath.FromSlash(name.Value))
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(importer.Name), path)
-	}
-	return l.cached(l.files, &module{path: path}, at, func() *diag.File { return l.load(path, at) })
-}
-
-func (l *loader) load(path string, at diag.Span) *diag.File {
-	file, err := l.top.config.Load(path)
-	if err == nil {
-		return file
-	}
-	fault := diag.Errorf(diag.Check, at, "cannot import this file: %v", err)
-	if cause, ok := errors.AsType[*diag.Error](err); ok && cause.Kind == diag.Limit {
-		fault.Kind, fault.Help = cause.Kind, cause.Help
-	}
-	if name := strings.TrimSuffix(filepath.Base(path), extension); slices.Contains(l.libraryNames(), name) {
-		fault.Hint("a library module takes no quotes: `import %s`", name)
-	} else if errors.Is(err, fs.ErrNotExist) {
-		fault.Hint("the path starts from the folder of the importing file")
-	}
-	fault.Cause = err
-	panic(fault)
-}
-
-func (l *loader) libraryModule(name string, at diag.Span) *module {
-	m := &module{path: "library/" + name, library: true}
-	return l.cached(l.top.library, m, at, func() *diag.File {
-		names := l.libraryNames()
-		if !slices.Contains(names, name) {
-			fault := diag.Errorf(diag.Check, at, "the library has no module `%s`", name).
-				Hint("a file of your own stands in quotes: `import \"%s.pram\"`", name).Suggest(name, names)
-			if len(names) > 0 {
-				fault.Note("its modules are %s", strings.Join(names, ", "))
-			}
-			panic(fault)
-		}
-		text, err := fs.ReadFile(l.top.config.Library, name+extension)
-		if err != nil {
-			panic(diag.Errorf(diag.Check, at, "cannot import `%s`: %v", name, err))
-		}
-		file := diag.NewFile(name+extension, string(text))
-		file.Library = true
-		return file
-	})
-}
-
-func (l *loader) libraryNames() []string {
-	if l.top.config.Library == nil {
-		return nil
-	}
-	names, _ := fs.Glob(l.top.config.Library, "*"+extension) // the pattern is well formed
-	for i, name := range names {
-		names[i] = strings.TrimSuffix(name, extension)
-	}
-	return names
-}
-
-// cached reads a module unless the cache has it.
-func (l *loader) cached(cache map[string]*module, m *module, at diag.Span, open func() *diag.File) *module {
-	if known := cache[m.path]; known != nil {
-		return known
-	}
-	if start := slices.Index(l.chain, m.path); start >= 0 {
-		panic(diag.Errorf(diag.Check, at, "these imports form a cycle").
-			Note("%s imports %s", strings.Join(l.chain[start:], " imports "), m.path).
-			Hint("move what the files share into one that imports none of them"))
-	}
-	if len(l.chain)+len(l.files) > maxFiles {
-		panic(diag.Errorf(diag.Limit, at, "the program imports more than %d files", maxFiles).Hint("merge some of them"))
-	}
-	l.chain = append(l.chain, m.path)
-	m.names = map[string]*symbol{}
-	l.read(m, open())
-	l.chain = l.chain[:len(l.chain)-1]
-	cache[m.path] = m
-	return m
-}
-
-// offering finds the library module that has a proc, for a hint.
-func (l *loader) offering(proc string) (module string) {
-	for _, name := range l.libraryNames() {
-		_ = diag.Catch(func() { // a module that cannot be read offers nothing
-			if l.libraryModule(name, diag.Span{}).names[proc] != nil {
-				module = name
-			}
-		})
-		if module != "" {
-			break
-		}
-	}
-	return module
 }

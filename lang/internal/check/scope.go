@@ -182,7 +182,7 @@ func (t *Top) Proc(name string) (*syntax.Proc, *diag.File) {
 	for _, from := range t.module.imports {
 		sym = cmp.Or(sym, from.names[name])
 	}
-	if sym == nil || sym.function.proc == nil {
+	if sym == nil || sym.function.proc == nil || diag.Catch(func() { t.parsed(sym.function.proc) }) != nil {
 		return nil, nil
 	}
 	return sym.function.proc.Proc, sym.function.proc.file

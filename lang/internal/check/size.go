@@ -153,6 +153,6 @@ func (b *body) agree(s size) {
 	b.emit(&ir.Agree{
 		Pos: b.pos(s.node), Left: s.actual.expr, Right: stated.expr,
 		Format: fmt.Sprintf("the %s of `%s` is %%d, but its type asks for %s", s.noun, s.array, claim),
-		Help:   "pass arrays that fit `" + Signature(b.instance.key.proc.Proc, b.file) + "`",
+		Help:   "pass arrays that fit the parameters of `" + b.instance.Name + "`",
 	})
 }
