@@ -1,6 +1,7 @@
 package values
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -8,49 +9,45 @@ import (
 	"pram/lang/ir"
 )
 
-// skipHeader passes over the titles and headings above the data, and counts the last line of
-// them in words. A line that may be data with a typing error is left for the reader to refuse.
+// skipHeader passes over the titles and headings above the data, and counts the words of the last.
+// A line such as "Lab 3" or "about 3" may be data with a typing error, so it counts as a title only
+// if an empty line or plain words follow. Otherwise it is left for the reader to refuse.
 func (s *scanner) skipHeader() (headings int) {
-	const mostWithNumbers = 3 // more such lines are labelled data, not titles
-	for withNumbers := 0; !s.done(); {
-		from := s.at
-		words, numbers, titled := census(s.nextLine())
-		if numbers > 0 {
-			withNumbers++
-		}
-		if numbers > words || numbers == words && numbers > 0 && !titled || withNumbers > mostWithNumbers {
-			s.at = from
+	start := s.at
+	for !s.done() {
+		words, numbers := census(s.nextLine())
+		if numbers > words {
 			break
 		}
-		if words > 0 {
-			headings = words + numbers
+		if numbers == 0 || words > numbers && headings == 0 {
+			start, headings = s.at, cmp.Or(words+numbers, headings)
 		}
 	}
+	s.at = start
 	return headings
 }
 
-// census counts a line's words and its would-be values, and says if it starts as "Lab 3" does.
-func census(line string) (words, numbers int, titled bool) {
+// census counts a line's words and its would-be values.
+func census(line string) (words, numbers int) {
 	const enough = 1 << 12
-	line = strings.TrimLeftFunc(line[:min(len(line), enough)], isSpace)
+	line = strings.TrimLeftFunc(line, isSpace)
 	if strings.HasPrefix(line, "[") || strings.HasPrefix(line, "{") {
-		return 0, 1, false
+		return 0, 1
 	}
-	for field := range strings.FieldsFuncSeq(line, func(r rune) bool { return isSpace(r) || strings.ContainsRune(`,;"()`, r) }) {
+	apart := func(r rune) bool { return isSpace(r) || strings.ContainsRune(`,;"()`, r) }
+	for field := range strings.FieldsFuncSeq(line[:min(len(line), enough)], apart) {
 		if looksLikeData(field) {
 			numbers++
-			continue
-		}
-		if words++; words+numbers == 1 {
-			titled = len(field) > 1 && !strings.ContainsFunc(field, unicode.IsDigit)
+		} else {
+			words++
 		}
 	}
-	return words, numbers, titled
+	return words, numbers
 }
 
 func looksLikeData(field string) bool {
-	missing := []string{"na", "n/a", "#n/a", "null", "none", "?", "-"}
-	if slices.Contains(missing, strings.ToLower(field)) {
+	missing := []string{"na", "n/a", "null", "none", "?", "-"}
+	if slices.Contains(missing, strings.ToLower(field)) || strings.HasPrefix(field, "#") {
 		return true
 	}
 	for _, kind := range []ir.Kind{ir.FloatKind, ir.BoolKind} {

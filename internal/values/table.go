@@ -2,6 +2,7 @@ package values
 
 import (
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -74,8 +75,11 @@ func (t *table) read() error {
 		if err == nil && l.numbers > 0 {
 			err = t.add(l)
 		}
-		if err != nil {
-			return err
+		if fault, ok := errors.AsType[*diag.Error](err); ok {
+			if t.rows == 0 && fault.Help == "" {
+				fault.Hint("if this line is a title, start it with #")
+			}
+			return fault
 		}
 	}
 	return t.finish()
@@ -127,10 +131,10 @@ func (t *table) line() (l line, err error) {
 		switch {
 		case ended:
 			return l, nil
-		case l.numbers == 0:
+		case l.numbers == 0 && (marks == 0 || t.hasRows()): // a table may start in any column
 			l.from = t.at
-		case marks > 1:
-			return l, t.place(from, problem("a number is missing between these separators"))
+		case l.numbers == 0 || marks > 1:
+			return l, t.place(from, problem("a number is missing here"))
 		case apart == 0:
 			return l, t.expected("a space, comma or semicolon")
 		default:
@@ -179,7 +183,9 @@ func (s *scanner) nextLine() string {
 	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
 		rest = rest[:end+1]
 	}
-	s.at += len(rest)
+	if s.at += len(rest); strings.HasSuffix(rest, "\r") && strings.HasPrefix(s.text[s.at:], "\n") {
+		s.at++
+	}
 	if at := strings.IndexByte(rest, '#'); at >= 0 && isComment(rest[at:]) {
 		return rest[:at]
 	}

@@ -114,6 +114,7 @@ func TestAmbiguousOrBrokenTables(t *testing.T) {
 		{ints, "1,000,000", "ambiguous"}, {ints, "12\n1\u00a0234", "ambiguous"}, {ints, "1 234;5", "ambiguous"},
 		{matrix, "1,5;2,5", "ambiguous"}, {matrix, "1 2; 3 4", "may end rows"}, {matrix, "1 2\n3", "should hold 2"},
 		{pairs, "1 2 3 4", "should hold 2"}, {ints, "id value\n1 7\n2 9", "table of 2 columns"},
+		{ints, ",1,3", "missing"}, {ints, "x\r\nabout 3\r\n4", "`about` is not"}, {ints, "x\n#DIV/0!\n4", "not a number"}, {ints, "a,1\nb,2", "`a` is not"},
 		{ints, "1,,3", "missing"}, {ints, "NA\n2", "not a number"}, {ints, "1 2 x3\n4", "not a number"}, {ints, "l2 5\n4", "not a number"},
 		{ints, "$5\n4", "not a number"}, {ints, "1\n2\ntotal 3", "data.txt:3:1"}, {ints, "1\n#N/A\n3", "not a number"},
 		{ints, "a\n", "no line that holds numbers"}, {ints, "", "no line"}, {oneInt, "1 2", "one is wanted"},

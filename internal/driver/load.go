@@ -1,0 +1,98 @@
+package driver
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"pram/examples"
+	"pram/internal/files"
+	"pram/lang"
+	"pram/lang/diag"
+	"pram/lang/ir"
+	"pram/stdlib"
+)
+
+const extension = ".pram"
+
+// Loader finds programs and compiles them against the library and the files beside them.
+// The zero Loader has the default limits.
+type Loader struct {
+	MaxSource, MaxNesting int
+	Opened                []string // the files that it has read, which no command may overwrite
+}
+
+// Load compiles a file or an embedded example under the default limits. A program never
+// changes, so any number of runs may share it.
+func Load(path string) (*ir.Program, error) { return new(Loader).Load(path) }
+
+// Source reads a file or an embedded example under the default limits.
+func Source(path string) (*diag.File, error) { return new(Loader).Source(path) }
+
+// Compile checks a text under the default limits.
+func Compile(file *diag.File) (*ir.Program, error) { return lang.Compile(file, new(Loader).Options()) }
+
+// Load compiles what Source finds.
+func (l *Loader) Load(path string) (*ir.Program, error) {
+	file, err := l.Source(path)
+	if err != nil {
+		return nil, err
+	}
+	return lang.Compile(file, l.Options())
+}
+
+// Options are the compiler's, for a caller that keeps a session.
+func (l *Loader) Options() lang.Options {
+	return lang.Options{Library: stdlib.FS, Load: l.read, MaxSource: l.MaxSource, MaxNesting: l.MaxNesting}
+}
+
+// Source reads a program. A name without .pram that is no file means NAME.pram or, failing that,
+// an example. A missing NAME.pram never does: the user would take the example's result for their own.
+func (l *Loader) Source(path string) (*diag.File, error) {
+	if !isFile(path) && filepath.Ext(path) != extension {
+		if isFile(path + extension) {
+			return l.read(path + extension)
+		}
+		if example, ok := examples.Lookup(path); ok {
+			return diag.NewFile(example.Path(), example.Text), nil
+		}
+	}
+	file, err := l.read(path)
+	if fault, ok := errors.AsType[*diag.Error](err); ok && errors.Is(err, fs.ErrNotExist) {
+		suggestExample(fault, path)
+	}
+	return file, err
+}
+
+func (l *Loader) read(path string) (*diag.File, error) {
+	text, err := files.ReadText(path, int64(cmp.Or(l.MaxSource, lang.DefaultMaxSource)))
+	if fault, ok := errors.AsType[*diag.Error](err); ok {
+		if fault.Kind == diag.Limit {
+			fault.Hint("raise --max-source, or give large data as name=@FILE")
+		}
+		return nil, fault
+	}
+	l.Opened = append(l.Opened, path)
+	return diag.NewFile(path, text), nil
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+func suggestExample(fault *diag.Error, path string) {
+	name := strings.TrimSuffix(filepath.Base(path), extension)
+	if example, ok := examples.Lookup(name); ok {
+		fault.Hint("to use the built-in example, write just `%s`", example.Name)
+		return
+	}
+	var names []string
+	for _, example := range examples.All() {
+		names = append(names, example.Name)
+	}
+	fault.Hint("`pram examples` lists the programs that run by name").Suggest(name, names)
+}
