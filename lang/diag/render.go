@@ -68,7 +68,8 @@ type painter struct {
 	out    strings.Builder
 	colour bool
 	gutter int
-	shown  Span // the last snippet's place
+	file   *File  // of the last snippet
+	row    string // its source line, which further marks share
 }
 
 func (p *painter) paint(style, text string) string {
@@ -90,13 +91,16 @@ func (p *painter) snippet(mark Mark, stroke, style string) {
 	if at.File == nil {
 		return
 	}
-	if at.File != p.shown.File {
+	if at.File != p.file {
+		p.file, p.row = at.File, ""
 		p.line(p.margin("", "-->") + Sanitize(at.String()))
 		p.line(p.margin("", " |"))
 	}
-	p.shown = at
 	before, within, after := excerpt(at)
-	p.line(p.margin(strconv.Itoa(at.Line()), " |") + before + within + after)
+	if row := p.margin(strconv.Itoa(at.Line()), " |") + before + within + after; row != p.row {
+		p.line(row)
+		p.row = row
+	}
 	underline := strings.TrimSpace(strings.Repeat(stroke, max(width(within), 1)) + " " + Sanitize(mark.Text))
 	p.line(p.margin("", " |") + strings.Repeat(" ", width(before)) + p.paint(style, underline))
 }

@@ -1,7 +1,7 @@
 package syntax
 
 import (
-	"fmt"
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -79,13 +79,16 @@ func expectation(message string) string {
 func (s source) unexpected(index int, expected string) *diag.Error {
 	tokens := s.all()
 	found := tokens[index]
+	slip := newSlip(s.file, tokens, index, expected)
 	if found.Type == illegalToken {
-		return s.illegal(found)
+		err := s.illegal(found)
+		err.Help = cmp.Or(slip.loopHeader(), err.Help)
+		return err
 	}
 	err := s.errorf(found, "expected %s, found %s", expected, s.describe(tokens[index:]))
-	err.Help = newSlip(s.file, tokens, index, expected).hint()
-	if opener, ok := unclosed(tokens, index); ok && (err.Help == "" || found.Value == "") {
-		return s.blameBracket(err, opener, found)
+	err.Help = slip.hint()
+	if opener, ok := unclosed(tokens, index); ok {
+		return s.blameBracket(err, opener, tokens)
 	}
 	return err
 }
@@ -108,6 +111,8 @@ func (s source) illegal(token lexer.Token) *diag.Error {
 	switch hint := foreignSymbol(token.Value); {
 	case hint != "":
 		return s.errorf(token, "pram has no `%s`", token.Value).Hint("%s", hint)
+	case r == '"' && strings.ContainsAny(token.Value, "“”"):
+		return s.errorf(token, "this quote is never closed").Hint("end the text with a straight quote, `\"`")
 	case r == '"' || r == '\'':
 		return s.errorf(token, "this quote is never closed").Hint("end the text with %c on the same line", r)
 	case r == 0 || r == utf8.RuneError && size == 1:
@@ -116,55 +121,4 @@ func (s source) illegal(token lexer.Token) *diag.Error {
 		return s.errorf(token, "unexpected invisible character %U", r).Hint("delete it, or type the line again")
 	}
 	return s.errorf(token, "unexpected character `%s`", token.Value)
-}
-
-// unclosed finds the innermost bracket that is open at an index, if nothing later closes it.
-func unclosed(tokens []lexer.Token, index int) (lexer.Token, bool) {
-	var open []int
-	for i, token := range tokens {
-		if i == index {
-			if len(open) == 0 {
-				break
-			}
-			open = open[len(open)-1:]
-		}
-		if closer(token.Value) != "" {
-			open = append(open, i)
-		} else if last := len(open) - 1; last >= 0 && token.Value == closer(tokens[open[last]].Value) {
-			if open = open[:last]; last == 0 && i >= index {
-				break
-			}
-		}
-	}
-	if len(open) == 0 {
-		return lexer.Token{}, false
-	}
-	opener := tokens[open[0]]
-	return opener, opener.Value != "{" || tokens[index].EOF()
-}
-
-func closer(opener string) string {
-	switch opener {
-	case "(":
-		return ")"
-	case "[":
-		return "]"
-	case "{":
-		return "}"
-	}
-	return ""
-}
-
-// blameBracket moves an error to the bracket that caused it, if that is on an earlier line.
-func (s source) blameBracket(err *diag.Error, opener, found lexer.Token) *diag.Error {
-	help := fmt.Sprintf("add the missing `%s`", closer(opener.Value))
-	at := spanOf(s.file, opener)
-	if at.Line() == err.Span.Line() && !found.EOF() {
-		return err.Also(at, "this `%s` is never closed", opener.Value).Hint("%s", help)
-	}
-	blame := s.errorf(opener, "this `%s` is never closed", opener.Value).Hint("%s", help)
-	if found.Value != "" {
-		blame.Also(err.Span, "it is still open here")
-	}
-	return blame
 }

@@ -35,11 +35,13 @@ func newSlip(file *diag.File, tokens []lexer.Token, index int, expected string) 
 
 // hint guesses what was meant, or returns "".
 func (s slip) hint() string {
-	return cmp.Or(s.loopHeader(), s.firstWord(), s.reservedWord(), s.missingTimes(), s.strayToken(), s.form())
+	return cmp.Or(s.loopHeader(), s.firstWord(), s.reservedWord(), s.missingTimes(), s.strayPunctuation(), s.strayToken(), s.form())
 }
 
+func is(token lexer.Token, words ...string) bool { return slices.Contains(words, token.Value) }
+
 func find(tokens []lexer.Token, words ...string) int {
-	return slices.IndexFunc(tokens, func(t lexer.Token) bool { return slices.Contains(words, t.Value) })
+	return slices.IndexFunc(tokens, func(t lexer.Token) bool { return is(t, words...) })
 }
 
 // loopHeader rewrites `for i = 1 to n pardo` and its kin.
@@ -77,7 +79,7 @@ func (s slip) quote(tokens []lexer.Token) string { return Quote(Place{tokens}.In
 // firstWord catches a statement that starts with a foreign or misspelt keyword.
 func (s slip) firstWord() string {
 	first := s.statement[0]
-	if first.Type != nameToken || s.statement[1].Type == symbolToken && find(s.statement[1:2], "(", "{", ":") < 0 {
+	if first.Type != nameToken || is(s.statement[1], "=", "+=", "-=", "*=", "[", ",", ".") {
 		return ""
 	}
 	if hint := ForeignStatement(first.Value); hint != "" {
@@ -91,14 +93,17 @@ func (s slip) firstWord() string {
 	return ""
 }
 
+// reservedWord catches a keyword that is used as a name.
 func (s slip) reservedWord() string {
-	word := s.found
-	if s.previous == s.statement[0] && find([]lexer.Token{s.found}, "=", "+=", "-=", "*=") == 0 {
-		word = s.previous
-	} else if s.expected != aName && (s.expected != aValue || find(s.statement, "for", "if", "else", "not") >= 0) {
+	first, word := s.statement[0], s.found
+	switch {
+	case s.previous == first && is(s.found, "=", "+=", "-=", "*=", "[") && !is(first, "var", "let"):
+		word = first
+	case s.expected == aName, first.Value == "proc" && is(s.previous, "(", ","):
+	case s.expected != aValue || is(word, "for", "pardo", "if", "else") || continues(word.Value):
 		return ""
 	}
-	if word.Type != keywordToken || continues(word.Value) && s.expected != aName {
+	if word.Type != keywordToken {
 		return ""
 	}
 	return "`" + word.Value + "` is a reserved word, so it cannot be a name"
@@ -118,7 +123,7 @@ func (s slip) missingTimes() string {
 	return ""
 }
 
-func (s slip) strayToken() string {
+func (s slip) strayPunctuation() string {
 	first, inBrackets := s.statement[0].Value, strings.HasPrefix(s.expected, "`,` or")
 	switch found := s.found.Value; {
 	case found == "=" && (inBrackets || find(s.statement, "if", "while", "assert", "return", "?") >= 0):
@@ -135,14 +140,22 @@ func (s slip) strayToken() string {
 		return "a declaration starts with `var`: `var A: int[n]`"
 	case found == "," && s.expected == anEnd && first != "import":
 		return "several values or names stand in parentheses, as in `(a, b) = (b, a)`; otherwise give each its own statement"
+	}
+	return ""
+}
+
+func (s slip) strayToken() string {
+	switch found := s.found.Value; {
 	case found == "else" && s.expected != aValue:
 		return "`else` must follow the `}` of an `if`"
 	case found == "if" && s.expected != aBlock:
 		return "to choose between two values, write `c ? a : b`"
 	case found == "not":
 		return "`not` binds loosely, so put it in parentheses: `a == (not b)`; unequal is `!=`"
-	case found == "}" && s.expected == aStatement:
-		return "this `}` closes nothing"
+	case found == "}" && s.expected == aStatement, is(s.found, ")", "]") && (s.expected == anEnd || s.expected == aBlock):
+		return "this `" + found + "` closes nothing"
+	case s.statement[0].Value == "proc" && is(s.previous, "int", "float", "bool") && s.found.Type == nameToken:
+		return fmt.Sprintf("a type follows its name: `%s: %s`", found, s.previous.Value)
 	case found == "{" && s.expected == aValue && s.previous.Value == "=":
 		return "an array is written `[1, 2, 3]`"
 	case found == "." && s.expected == aValue, s.previous.Value == "." && s.found.Type != nameToken:
@@ -157,7 +170,7 @@ func (s slip) strayToken() string {
 
 // form shows how the statement is written.
 func (s slip) form() string {
-	if s.expected == aValue && find([]lexer.Token{s.previous}, "[", "if", "while", "in") < 0 || strings.HasPrefix(s.expected, "`,` or") {
+	if s.expected == aValue && !is(s.previous, "[", "if", "while", "in") || strings.HasPrefix(s.expected, "`,` or") {
 		return ""
 	}
 	switch s.statement[0].Value {

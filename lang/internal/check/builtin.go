@@ -93,7 +93,7 @@ func (b *body) builtinConstant(c *builtin, at diag.Span) value {
 func (b *body) callBuiltin(f *builtin, at diag.Span, args []value) value {
 	if len(args) < f.least || len(args) > f.most || f.Name == "random" && len(args) == 1 {
 		err := b.errorf(at, "`%s` cannot take %s", f.Name, count(len(args), "argument"))
-		panic(err.Hint("`%s` is %s", f.Signature, f.Doc))
+		panic(err.Hint("`%s`: %s", f.Signature, f.Doc))
 	}
 	gives := ir.Type{Fields: f.gives}
 	switch f.Name {

@@ -124,8 +124,8 @@ func reached(block ir.Block) (procs []*ir.Proc) {
 		return !isExpr
 	}
 	block.Inspect(visit)
-	for i := 0; i < len(procs); i++ {
-		procs[i].Body.Inspect(visit)
+	for done := 0; done != len(procs); done++ { // the list grows meanwhile
+		procs[done].Body.Inspect(visit)
 	}
 	return procs
 }

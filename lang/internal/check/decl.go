@@ -10,14 +10,14 @@ import (
 
 func (b *body) decl(s *syntax.Decl) {
 	b.checkForm(s)
-	switch {
-	case s.Keyword == "param":
+	switch s.Keyword {
+	case "param":
 		b.param(s)
-	case s.Keyword == "input":
+	case "input":
 		b.input(s)
-	case s.Keyword == "output":
+	case "output":
 		b.output(s)
-	case s.Keyword == "let":
+	case "let":
 		b.variables(s, letRole)
 	default:
 		b.variables(s, varRole)

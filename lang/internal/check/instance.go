@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pram/lang/diag"
@@ -34,11 +35,7 @@ func returnsValue(stmt syntax.Stmt) bool {
 	case *syntax.Pardo:
 		return returnsValue(s.Body)
 	case *syntax.Block:
-		for _, inner := range s.Stmts {
-			if returnsValue(inner) {
-				return true
-			}
-		}
+		return slices.ContainsFunc(s.Stmts, returnsValue)
 	}
 	return false
 }
@@ -206,19 +203,19 @@ func (u *unit) finishInstances() {
 // explain adds the calls for which an instance was checked. A fault inside the library is moved
 // to the user's call, which is what they can change.
 func (in *instance) explain(err *diag.Error) {
-	if in == nil || in.calledAt.File == nil {
-		return
-	}
-	if len(in.args) > 0 {
-		err.Note("`%s` is called with (%s)", in.Name, in.describeArgs())
-	}
 	for ; in != nil && in.calledAt.File != nil; in = in.caller {
-		if err.Span.File.Library && !in.calledAt.File.Library {
-			err.Also(err.Span, "the library needs that here").Labelled("in this call")
-			err.Span, err.Calls = in.calledAt, nil
+		if err.Span.File.Library && in.calledAt.File.Library {
 			continue
 		}
-		err.Calls = append(err.Calls, diag.Mark{Span: in.calledAt, Text: in.Name})
+		if len(err.Calls) == 0 && len(err.Notes) == 0 && len(in.args) > 0 {
+			err.Note("`%s` is called with (%s)", in.Name, in.describeArgs())
+		}
+		if err.Span.File.Library {
+			err.Also(err.Span, "found here, in the library").Labelled("in this call")
+			err.Span = in.calledAt
+		} else {
+			err.Calls = append(err.Calls, diag.Mark{Span: in.calledAt, Text: in.Name})
+		}
 	}
 }
 

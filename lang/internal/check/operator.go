@@ -102,7 +102,7 @@ func (b *body) arithmetic(at diag.Span, name string, op ir.Op, args ...value) va
 		}
 		t, _ = unify(t, arg.typ())
 	}
-	if anyUnknown(args...) {
+	if t == ir.Int && anyUnknown(args...) {
 		return placeholder(at, unknown)
 	}
 	for i := range args {

@@ -105,7 +105,7 @@ func (b *body) misfit(p *proc, param *syntax.Param, arg argument, want ir.Type) 
 	switch pattern := syntax.Quote(param.Type.In(p.file)); {
 	case arg.isFunction():
 		err = b.errorf(arg.at(), "%s must fit `%s`, but this is %s", what, pattern, arg.function.describe())
-	case want == unknown:
+	case want == unknown || arg.typ().Dims != want.Dims:
 		err = b.errorf(arg.at(), "%s must fit `%s`, but this is %s", what, pattern, describe(arg.typ()))
 	default:
 		err = b.mismatch(arg.value, want, what)

@@ -130,7 +130,7 @@ func (b *body) mismatch(v value, want ir.Type, what string) *diag.Error {
 		err.Hint("a float never becomes an int by itself: round it with `floor(%s)`, `ceil` or `int`", v.quote())
 	case isNumber(have) && want == ir.Bool:
 		err.Hint("compare it with something, as in `%s != 0`", v.quote())
-	case have.IsArray() && want.IsArray():
+	case want.IsArray() || want.IsTuple() && !have.IsArray():
 		err.Help = ""
 	}
 	return err

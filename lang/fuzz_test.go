@@ -1,0 +1,33 @@
+package lang_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"pram/lang"
+	"pram/lang/diag"
+)
+
+// FuzzCompile checks that any text gives a sound program or an error that can be shown, and that
+// a session is left as it was by an entry that it takes back.
+func FuzzCompile(f *testing.F) {
+	for _, text := range append(chunks(f, "testdata/faults/*.pram"), chunks(f, "testdata/lowering/*.pram")...) {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		program, err := compileWith(text, options(nil))
+		if err == nil {
+			require.Empty(t, brokenPromises(program))
+		} else {
+			report := fault(t, err).Render(false)
+			require.Equal(t, diag.Sanitize(report), report)
+			require.False(t, strings.Contains(report, "%!") && !strings.Contains(text, "%!"), report)
+		}
+		session := lang.NewSession(options(nil))
+		_, _ = session.Check(diag.NewFile("entry", text))
+		session.Rollback()
+		require.Empty(t, session.Names())
+	})
+}

@@ -1,0 +1,87 @@
+package lang_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pram/lang"
+	"pram/lang/diag"
+)
+
+// numbered repeats a format, which is given a counter and the counter plus one.
+func numbered(format string, times int) string {
+	var text strings.Builder
+	for i := range times {
+		fmt.Fprintf(&text, format, i, i+1)
+	}
+	return text.String()
+}
+
+func TestHostileTextIsRefused(t *testing.T) {
+	const many = 50_000
+	repeat := strings.Repeat
+	rotating := fmt.Sprintf("proc f(%[1]sz) { f(z, %[1]s); f(%[1]s0.5) }\nf(%[2]s1)", numbered("a%[1]d, ", 20), repeat("1, ", 20))
+	for name, test := range map[string]struct{ text, want string }{
+		"parentheses":  {"let x = " + repeat("(", many), "--max-nesting"},
+		"braces":       {repeat("{", many), "--max-nesting"},
+		"else if":      {"if true { }" + repeat("\nelse if true { }", many), "--max-nesting"},
+		"signs":        {"let x = " + repeat("- ", many) + "1", "--max-nesting"},
+		"conditionals": {"let x = " + repeat("true ? 1 : ", many) + "1", "--max-nesting"},
+		"powers":       {"let x = " + repeat("2^", many) + "1", "--max-nesting"},
+		"sum":          {"let x = 1" + repeat("+1", many), "--max-nesting"},
+		"slices":       {"let x = A" + repeat("[0..1]", many), "--max-nesting"},
+		"ranges":       {"pardo " + numbered("i%[1]d in 0..1, ", 2000) + "j in 0..1 { }", "--max-nesting"},
+		"size":         {repeat("#", lang.DefaultMaxSource+1), "--max-source"},
+		"instances":    {rotating, "different sets of argument types"},
+	} {
+		_, err := compileWith(test.text, lang.Options{})
+		report := fault(t, err).Render(false)
+		assert.Equal(t, diag.Limit, fault(t, err).Kind, name)
+		assert.Contains(t, report, test.want, name)
+		assert.Less(t, len(report), 1000, name)
+	}
+}
+
+func TestEndlessImportsAreRefused(t *testing.T) {
+	deeper := func(path string) (*diag.File, error) { return diag.NewFile(path, `import "a/a.pram"`), nil }
+	_, err := compileWith(`import "a.pram"`, lang.Options{Load: deeper})
+	assert.Equal(t, diag.Limit, fault(t, err).Kind)
+	_, err = compileWith(`import "a.pram"`, lang.Options{Load: deeper, MaxSource: 50})
+	assert.Contains(t, fault(t, err).Help, "--max-source")
+}
+
+func TestNestingLimitIsExact(t *testing.T) {
+	const text = "if true { } else if true { { print((1)) } }"
+	_, err := compileWith(text, lang.Options{MaxNesting: 5})
+	require.NoError(t, err)
+	_, err = compileWith(text, lang.Options{MaxNesting: 4})
+	assert.Equal(t, diag.Limit, fault(t, err).Kind)
+}
+
+// The checker's effort is bounded by the size of the text, so these fail unless it is linear.
+func TestLongChainsAreAccepted(t *testing.T) {
+	const n = 3000
+	compile(t, "let x = 1"+strings.Repeat(" + 1", n))
+	compile(t, numbered("proc f%[1]d(a) { return a > 0 ? f%[1]d(a - 1) : f%[2]d(a) }\n", n/3)+
+		fmt.Sprintf("proc f%d(a) { return a }\nf0(1)", n/3))
+	backwards := compile(t, "proc same(a) { return a }\n"+numbered("var x%[1]d = 0\n", n+1)+
+		numbered("x%d = same(x%d)\n", n)+fmt.Sprintf("x%d = random(1, 2)", n))
+	assert.True(t, backwards.Globals[0].Data)
+}
+
+func BenchmarkCompile(b *testing.B) {
+	for _, lines := range []int{1, 2000, 20_000} {
+		text := "input A: int[n]\n" + numbered("pardo i in 0..<n { A[i] = A[i] * %d + %d }\n", lines)
+		b.Run(fmt.Sprint(lines, " lines"), func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				_, err := compileWith(text, lang.Options{})
+				require.NoError(b, err)
+			}
+		})
+	}
+}
