@@ -82,3 +82,15 @@ func TestFaults(t *testing.T) {
 		assert.Contains(t, report, want[2])
 	}
 }
+
+func TestReferenceNamesEveryKeywordAndBuiltin(t *testing.T) {
+	page, err := os.ReadFile("../docs/language.md")
+	require.NoError(t, err)
+	words := lang.Keywords()
+	for _, builtin := range lang.Builtins() {
+		words = append(words, builtin.Name)
+	}
+	for _, word := range words {
+		assert.True(t, regexp.MustCompile("`"+word+"[`(]").Match(page), word)
+	}
+}
