@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	baseEffort = 1_000_000 // nodes that may be checked, besides one per byte of source
-	maxDepth   = 150_000   // of nodes and calls inside each other, which fits Go's stack
+	baseEffort     = 500_000 // nodes that may be checked, besides one per byte of source
+	variableEffort = 3       // a variable takes about as much memory as so many nodes
+	maxDepth       = 150_000 // of nodes and calls inside each other, which fits Go's stack
 )
 
 // body is one walk over the main program or over an instance of a proc.

@@ -7,8 +7,6 @@ import (
 	"pram/lang/ir"
 )
 
-const copyEffort = 8 // a copy lowers to about as much code as so many nodes do
-
 // hold evaluates values into temporaries, which takes a step if they use data.
 func (b *body) hold(pos ir.Pos, values ...value) []value {
 	let := &ir.Let{Pos: pos, Values: exprs(values)}
@@ -78,7 +76,6 @@ func (b *body) declareCopy(pos ir.Pos, name string, at diag.Span, source value) 
 
 // copyCells emits the pardo that a copy or fill stands for. Both sides are names.
 func (b *body) copyCells(pos ir.Pos, target, source value, dataSized *fact) {
-	b.effort += copyEffort
 	flat := b.hold(pos, flatten(target), flatten(source))
 	index := b.temporary(pos.At, ir.Int, nil)
 	cell := func(side value) value {

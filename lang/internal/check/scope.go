@@ -59,6 +59,7 @@ func (b *body) atTop() bool { return len(b.scopes) == 0 }
 // temporary makes a variable that has no name.
 func (b *body) temporary(at diag.Span, t ir.Type, kind *fact) *ir.Var {
 	v := &ir.Var{At: at, Type: t}
+	b.effort += variableEffort
 	if kind != nil && !t.IsArray() {
 		b.imply(kind, b.kind(v))
 	}
