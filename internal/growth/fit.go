@@ -38,6 +38,13 @@ func Fit(points []Point) Result {
 		return Result{}
 	}
 	chance, misfit := weigh(points)
+	// A count that rounds may jump at the last size. So no verdict rests on that size alone.
+	if len(points) > soundSizes {
+		without, _ := weigh(points[:len(points)-1])
+		for class := range chance {
+			chance[class] = (chance[class] + without[class]) / 2
+		}
+	}
 	result := Result{chance: chance, points: points}
 	if misfit > worstMisfit {
 		return result

@@ -68,6 +68,10 @@ func steppedCurves() []curve {
 		{"blocks of log n: work", "n", "log n", func(n float64) float64 { return 2*n + blocks(n)*lg(blocks(n)) + 5 }},
 		{"padded blocks", "n", "log n", func(n float64) float64 { return 3*n + 4*math.Exp2(lg(blocks(n))) }},
 		{"blocks less their heads", "n", "log n", func(n float64) float64 { return 3*n - 2*blocks(n) + lg(n) }},
+		{"blocks of a power of two", "log n", "1", func(n float64) float64 {
+			block := math.Exp2(math.Floor(math.Log2(lg(n))))
+			return 2*block + 8*lg(n/block) + 9
+		}},
 		{"four-way tree", "log n", "1", func(n float64) float64 { return 7*math.Ceil(lg(n)/2) + 2 }},
 		{"square blocks", "√n", "log n", func(n float64) float64 { return 3*math.Floor(math.Sqrt(n)) + 4 }},
 		{"padded tree", "n", "log n", func(n float64) float64 { return 4*math.Exp2(lg(n)) + n - 3 }},
@@ -83,7 +87,7 @@ func TestNamesTheLeadingTerm(t *testing.T) {
 }
 
 func TestExceedsOnlyTheClassesBelow(t *testing.T) {
-	for _, sizes := range [][]float64{powers(4, 16, 1), powers(4, 16, 2), powers(4, 12, 1), powers(6, 14, 1)} {
+	for _, sizes := range [][]float64{powers(4, 16, 1), powers(4, 16, 2), powers(4, 12, 1), powers(6, 14, 1), powers(7, 16, 1)} {
 		for _, c := range append(exactCurves(), steppedCurves()...) {
 			result := fit(sizes, c.count)
 			assert.False(t, result.Exceeds(class(t, c.class)), "%s at %v is %v", c.name, sizes, result)
