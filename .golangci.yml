@@ -28,6 +28,13 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+        # These add to an error and return it.
+        - (*pram/lang/diag.Error).Also
+        - (*pram/lang/diag.Error).Hint
+        - (*pram/lang/diag.Error).Labelled
+        - (*pram/lang/diag.Error).Note
+        - (*pram/lang/diag.Error).Suggest
+        - (*pram/lang/diag.Error).With
     gocognit:
       min-complexity: 25
     nolintlint:
