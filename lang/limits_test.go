@@ -68,6 +68,8 @@ func TestLongChainsAreAccepted(t *testing.T) {
 	compile(t, "let x = 1"+strings.Repeat(" + 1", n))
 	compile(t, numbered("proc f%[1]d(a) { return a > 0 ? f%[1]d(a - 1) : f%[2]d(a) }\n", n/3)+
 		fmt.Sprintf("proc f%d(a) { return a }\nf0(1)", n/3))
+	compile(t, numbered("proc f%[1]d(a) { return a > 0 ? f%[2]d(a) + f%[1]d(a) + f0(a) : 1 }\n", n/3)+
+		fmt.Sprintf("proc f%d(a) { return 0.5 }\nf0(1)", n/3))
 	backwards := compile(t, "proc same(a) { return a }\n"+numbered("var x%[1]d = 0\n", n+1)+
 		numbered("x%d = same(x%d)\n", n)+fmt.Sprintf("x%d = random(1, 2)", n))
 	assert.True(t, backwards.Globals[0].Data)

@@ -50,9 +50,10 @@ type instance struct {
 	calledAt    diag.Span  // zero if nothing calls it
 	body        *body
 	returnsData *fact
-	open        bool // is being checked
-	reentered   bool // was called while open, so its result was guessed
-	tentative   bool // rests on a guess at another instance's result
+	serial      int  // orders instances as they were created
+	restsOn     int  // the serial of the oldest unfinished instance that it calls, directly or not
+	reentered   bool // was called while it was being checked, so its result was guessed
+	finished    bool
 }
 
 type instanceKey struct {
@@ -62,12 +63,13 @@ type instanceKey struct {
 
 // instances is the part of a unit that keeps them.
 type instances struct {
-	byKey      map[instanceKey]*instance
-	guesses    map[instanceKey]ir.Type // the results found so far, whatever the kinds
-	counts     map[*proc]int
-	created    []*instance
-	tentatives []*instance
-	staleSites []*site
+	byKey        map[instanceKey]*instance
+	guesses      map[instanceKey]ir.Type // the results found so far, whatever the kinds
+	counts       map[*proc]int
+	created      []*instance
+	unfinished   []*instance // checked, but perhaps with a wrong guess
+	wrongGuesses int
+	staleSites   []*site
 }
 
 func newInstances() instances {
@@ -104,6 +106,7 @@ func (u *unit) instantiate(p *proc, args []argument, caller *instance, at diag.S
 		in = &instance{
 			Proc: &ir.Proc{Name: p.Name.Name, At: p.Name.In(p.file)},
 			key:  key, args: args, caller: caller, calledAt: at, returnsData: &fact{},
+			serial: len(u.created), restsOn: len(u.created),
 		}
 		if u.counts[p]++; u.counts[p] > maxInstances {
 			err := diag.Errorf(diag.Limit, at, "`%s` is called with more than %d different sets of argument types", in.Name, maxInstances)
@@ -111,44 +114,13 @@ func (u *unit) instantiate(p *proc, args []argument, caller *instance, at diag.S
 		}
 		u.byKey[key], u.created = in, append(u.created, in)
 		u.infer(in)
+	} else {
+		in.reentered = true
 	}
-	in.reentered = in.reentered || in.open
-	if caller != nil && caller != in && (in.open || in.tentative) {
-		caller.tentative = true
+	if !in.finished {
+		caller.restsOn = min(caller.restsOn, in.restsOn)
 	}
 	return in
-}
-
-// infer checks an instance. If it is recursive, it does so until its result type stays put.
-func (u *unit) infer(in *instance) {
-	p := in.key.proc
-	shape := instanceKey{proc: p, types: in.key.types}
-	if p.givesValue {
-		in.Result = cmp.Or(u.guesses[shape], unknown)
-	}
-	mark := len(u.tentatives)
-	for in.open = true; in.open; {
-		guess := in.Result
-		in.reentered, in.body = false, u.newBody(p.module, p.file, in)
-		in.body.procBody()
-		u.guesses[shape] = in.Result
-		if in.open = in.reentered && in.Result != guess; in.open {
-			in.body.discarded = true
-			u.discardSince(mark)
-		}
-	}
-	if in.tentative {
-		u.tentatives = append(u.tentatives, in)
-	}
-}
-
-func (u *unit) discardSince(mark int) {
-	for _, in := range u.tentatives[mark:] {
-		in.body.discarded = true
-		u.counts[in.key.proc]--
-		delete(u.byKey, in.key)
-	}
-	u.tentatives = u.tentatives[:mark]
 }
 
 func (b *body) procBody() {
