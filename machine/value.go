@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pram/lang/ir"
+	"pram/machine/internal/arith"
 )
 
 // Value is a scalar, tuple or array on its way into or out of a machine.
@@ -88,7 +89,7 @@ func AppendWord(text []byte, kind ir.Kind, word int64) []byte {
 	case ir.BoolKind:
 		return strconv.AppendBool(text, word != 0)
 	}
-	x := toFloat(word)
+	x := arith.Float(word)
 	switch size := math.Abs(x); {
 	case math.IsNaN(x) || math.IsInf(x, 0):
 		return append(text, strings.ToLower(strings.TrimPrefix(strconv.FormatFloat(x, 'g', -1, 64), "+"))...)
@@ -99,10 +100,6 @@ func AppendWord(text []byte, kind ir.Kind, word int64) []byte {
 	}
 	return strconv.AppendFloat(text, x, 'f', -1, 64)
 }
-
-func toFloat(word int64) float64 { return math.Float64frombits(uint64(word)) }
-
-func fromFloat(x float64) int64 { return int64(math.Float64bits(x)) }
 
 func product(lens []int64) int64 {
 	cells := int64(1)

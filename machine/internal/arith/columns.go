@@ -1,0 +1,85 @@
+package arith
+
+import (
+	"math/bits"
+
+	"pram/machine/internal/code"
+)
+
+// ByWord applies an operator to a column and one word, where knowing that word makes it faster or
+// rules out faults. It reports whether it did.
+func ByWord(op code.Opcode, dst, a []int64, b int64) bool {
+	a = a[:len(dst)]
+	powerOfTwo := b > 0 && b&(b-1) == 0
+	switch {
+	case op == code.Div && powerOfTwo:
+		return ByWord(code.Shr, dst, a, int64(bits.TrailingZeros64(uint64(b))))
+	case op == code.Mod && powerOfTwo:
+		return ByWord(code.And, dst, a, b-1)
+	case op == code.Shr && uint64(b) < 64:
+		for k, x := range a {
+			dst[k] = x >> (b & 63)
+		}
+	case op == code.And:
+		for k, x := range a {
+			dst[k] = x & b
+		}
+	case op == code.Div && b > 0:
+		d := newDivisor(b)
+		for k, x := range a {
+			dst[k] = d.divide(x)
+		}
+	case op == code.Mod && b > 0:
+		d := newDivisor(b)
+		for k, x := range a {
+			dst[k] = x - d.divide(x)*b
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// divisor divides by a number above 2 by multiplying with its reciprocal.
+type divisor struct {
+	reciprocal uint64
+	shift      int
+}
+
+func newDivisor(d int64) divisor {
+	shift := bits.Len64(uint64(d)) - 1
+	reciprocal, _ := bits.Div64(1<<shift, 0, uint64(d))
+	return divisor{reciprocal + 1, shift}
+}
+
+func (d divisor) divide(x int64) int64 {
+	sign := x >> 63
+	high, _ := bits.Mul64(uint64(x^sign), d.reciprocal)
+	return int64(high>>(d.shift&63)) ^ sign
+}
+
+// Compare sets bit k of holds where a comparison of a[k] and b[k] holds.
+func Compare(op code.Opcode, holds []uint64, a, b []int64) {
+	for word := 0; word*64 < len(a); word++ {
+		x, y := a[word*64:min(word*64+64, len(a))], b[word*64:]
+		switch op {
+		case code.Eq:
+			holds[word] = pack(x, y, eq)
+		case code.Ne:
+			holds[word] = pack(x, y, ne)
+		case code.Lt:
+			holds[word] = pack(x, y, lt)
+		default:
+			holds[word] = pack(x, y, le)
+		}
+	}
+}
+
+func pack(a, b []int64, compare func(a, b int64) (int64, int64)) (word uint64) {
+	b = b[:len(a)]
+	for k := len(a) - 1; k >= 0; k-- {
+		holds, _ := compare(a[k], b[k])
+		word = word*2 + uint64(holds)
+	}
+	return word
+}

@@ -1,0 +1,95 @@
+package code
+
+// registers hands out a body's registers. Slots and temporaries are both stacks, so that
+// statements which follow one another use the same columns again.
+type registers struct {
+	constants map[int64]Reg
+	captured  map[Reg]Reg // by the outer body's register
+	mutable   map[Reg]bool
+	slots     []Reg
+	temps     []Reg
+	usedSlots int
+	peakSlots int
+	usedTemps int
+}
+
+func (b *builder) newReg(word int64, temp bool) Reg {
+	b.Init, b.Temp = append(b.Init, word), append(b.Temp, temp)
+	return Reg(len(b.Init) - 1)
+}
+
+func (b *builder) constant(word int64) Reg {
+	r, ok := b.constants[word]
+	if !ok {
+		r = b.newReg(word, false)
+		b.constants[word] = r
+	}
+	return r
+}
+
+func (b *builder) constantList(words []int64) []Reg {
+	regs := make([]Reg, len(words))
+	for i, word := range words {
+		regs[i] = b.constant(word)
+	}
+	return regs
+}
+
+func (b *builder) isConstant(r Reg) bool { return b.constants[b.Init[r]] == r }
+
+func (b *builder) temp() Reg {
+	if b.usedTemps == len(b.temps) {
+		b.temps = append(b.temps, b.newReg(0, true))
+	}
+	b.usedTemps++
+	return b.temps[b.usedTemps-1]
+}
+
+// slot returns a register that lasts until the end of the scope.
+func (b *builder) slot() Reg {
+	if b.usedSlots == len(b.slots) {
+		b.slots = append(b.slots, b.newReg(0, false))
+		b.Slots = append(b.Slots, b.slots[b.usedSlots])
+	}
+	r := b.slots[b.usedSlots]
+	b.usedSlots++
+	b.peakSlots = max(b.peakSlots, b.usedSlots)
+	b.mutable[r] = false
+	return r
+}
+
+// several calls next n times.
+func several(n int, next func() Reg) []Reg {
+	regs := make([]Reg, n)
+	for i := range regs {
+		regs[i] = next()
+	}
+	return regs
+}
+
+// apart keeps every slot that an arm uses from the arms after it, which run in the same steps.
+func (b *builder) apart(arm func()) {
+	peak := b.peakSlots
+	b.peakSlots = b.usedSlots
+	arm()
+	b.usedSlots, b.peakSlots = b.peakSlots, max(peak, b.peakSlots)
+}
+
+// capture returns this body's copies of registers of the outer body. They cannot change while
+// this body runs: a variable that could is in a cell.
+func (b *builder) capture(outer []Reg) []Reg {
+	regs := make([]Reg, len(outer))
+	for i, from := range outer {
+		r, ok := b.captured[from]
+		switch {
+		case ok:
+		case b.outer.isConstant(from):
+			r = b.constant(b.outer.Init[from])
+		default:
+			r = b.newReg(0, false)
+			b.captures = append(b.captures, Transfer{from, r})
+		}
+		regs[i], b.captured[from] = r, r
+	}
+	return regs
+}

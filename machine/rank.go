@@ -1,0 +1,168 @@
+package machine
+
+import (
+	"cmp"
+	"slices"
+
+	"pram/machine/internal/code"
+)
+
+// allLabels is how many labels the first processor holds. Each processor deals its labels out to
+// its children, so labels follow processor order until they run out.
+const allLabels = 1 << 60
+
+// identity is what a processor inherits from its parent.
+type identity struct {
+	place        Place
+	order, width int64
+}
+
+// deal returns the identity of the j-th of k children.
+func (m *Machine) deal(parent identity, j, k int64) identity {
+	width := parent.width / k
+	child := identity{order: parent.order + j*width, width: width}
+	if m.Layout != nil {
+		child.place = m.Layout.Deal(parent.place, j, k)
+	}
+	return child
+}
+
+func (m *Machine) identity(p processor) identity {
+	return m.within(identity{Place(p.word(code.Place)), p.word(code.Order), p.word(code.Width)}, p.stmt.Context)
+}
+
+func (m *Machine) within(frame identity, c *code.Context) identity {
+	if c == nil {
+		return frame
+	}
+	if frame = m.within(frame, c.Up); c.Arms == 0 {
+		return frame
+	}
+	return m.deal(frame, c.Arm, c.Arms)
+}
+
+// isOneTeam reports whether the batch's processors are rows of one team, whose order is theirs.
+func (b *batch) isOneTeam() bool {
+	block := b.jobs[0].page.block
+	return !block.packed() && b.jobs[len(b.jobs)-1].page.block == block || b.active == 1
+}
+
+// jobsInOrder reports whether the jobs' lanes, one after another, are in processor order.
+func (b *batch) jobsInOrder() bool { return b.groups == 1 && b.isOneTeam() }
+
+// writesInOrder reports whether the writes to each array are logged in processor order.
+func (b *batch) writesInOrder() bool {
+	return b.jobsInOrder() && !slices.ContainsFunc(b.writes, func(r *record) bool {
+		return len(r.Later) > 0 && slices.ContainsFunc(r.job.records, func(other record) bool {
+			return other.Write && other.Access != r.Access && other.array == r.array
+		})
+	})
+}
+
+// ranksOf returns the positions in processor order of some lanes of a job.
+func (m *Machine) ranksOf(j *job, l *lanes, ranks []int32) []int32 {
+	t := &m.batch
+	ranks = slices.Grow(ranks[:0], l.n)[:l.n]
+	if l.n == j.n || j.rows == nil && l.rows == nil {
+		for k, first := 0, j.before+l.first-j.first; k < len(ranks); k++ {
+			ranks[k] = int32(first + k)
+		}
+	} else {
+		position := 0
+		for k := range ranks {
+			for j.row(position) < l.row(k) {
+				position++
+			}
+			ranks[k] = int32(j.before + position)
+		}
+	}
+	if t.jobsInOrder() {
+		return ranks
+	}
+	if len(t.ranks) == 0 {
+		m.rank()
+	}
+	for k, position := range ranks {
+		ranks[k] = t.ranks[position]
+	}
+	return ranks
+}
+
+// rank puts the batch's processors in order.
+func (m *Machine) rank() {
+	t := &m.batch
+	t.ranks = slices.Grow(t.ranks, t.active)[:t.active]
+	m.effort += 8 * int64(t.active)
+	if t.isOneTeam() && !slices.ContainsFunc(t.jobs, func(j job) bool { return inArm(j.stmt().Context) }) && !m.tuning.plain {
+		t.rankByRow()
+		return
+	}
+	type entry struct {
+		label     int64
+		job, lane int32
+	}
+	entries := make([]entry, 0, t.active)
+	for i := range t.jobs {
+		j, stmt := &t.jobs[i], t.jobs[i].stmt()
+		for k := range j.n {
+			entries = append(entries, entry{m.identity(processor{j.page, j.row(k), stmt}).order, int32(i), int32(k)})
+		}
+	}
+	who := func(e entry) processor { return t.jobs[e.job].processor(t.jobs[e.job].row(int(e.lane))) }
+	slices.SortFunc(entries, func(a, b entry) int {
+		if a.label != b.label && m.labelled && !m.tuning.plain {
+			return cmp.Compare(a.label, b.label)
+		}
+		m.effort += 50
+		return m.compare(who(a), who(b))
+	})
+	m.effort += 60 * int64(t.active)
+	for rank, e := range entries {
+		t.ranks[t.jobs[e.job].before+int(e.lane)] = int32(rank)
+	}
+}
+
+// rankByRow ranks the processors of one team, which the arms of an `if` have spread over jobs.
+func (b *batch) rankByRow() {
+	var rows, rankOf [maxRows]int32
+	for from, to := 0, 0; from < len(b.jobs); from = to {
+		var active mask
+		for ; to < len(b.jobs) && b.jobs[to].page == b.jobs[from].page; to++ {
+			active.add(&b.jobs[to].span.rows)
+		}
+		active.list(rows[:])
+		for k, row := range rows[:active.count()] {
+			rankOf[row] = int32(b.jobs[from].before + k)
+		}
+		for i := from; i < to; i++ {
+			for j, k := &b.jobs[i], 0; k < j.n; k++ {
+				b.ranks[j.before+k] = rankOf[j.row(k)]
+			}
+		}
+	}
+}
+
+// write names one lane of one of the batch's writes.
+type write struct{ record, lane int32 }
+
+// sortedWrites lists the writes in processor order, by counting.
+func (m *Machine) sortedWrites() []write {
+	t := &m.batch
+	next := make([]int32, t.active+1)
+	for touch := range m.touches(t.writes) {
+		next[touch.rank+1]++
+	}
+	for rank := range t.active {
+		next[rank+1] += next[rank]
+	}
+	sorted, record := make([]write, next[t.active]), int32(-1)
+	for touch := range m.touches(t.writes) {
+		if touch.lane == 0 {
+			record++
+		}
+		sorted[next[touch.rank]] = write{record, int32(touch.lane)}
+		next[touch.rank]++
+	}
+	m.effort += 10 * int64(len(sorted))
+	return sorted
+}

@@ -1,0 +1,94 @@
+package machine
+
+// lanes are the rows of one page that run a statement together, in rising order.
+type lanes struct {
+	page  *page
+	first int
+	n     int
+	rows  []int32 // nil if they follow one another from first
+}
+
+func (l *lanes) row(k int) int {
+	if l.rows == nil {
+		return l.first + k
+	}
+	return int(l.rows[k])
+}
+
+// part returns the lanes from..<to.
+func (l *lanes) part(from, to int) lanes {
+	part := lanes{page: l.page, first: l.row(from), n: to - from}
+	if l.rows != nil {
+		part.rows = l.rows[from:to]
+	}
+	return part
+}
+
+// vec is a word for each lane: a column, or else base + step*row. Most indices, sizes and
+// addresses have the second form, which costs nothing per lane to compute or to check.
+type vec struct {
+	col        []int64
+	base, step int64
+}
+
+func uniform(word int64) vec { return vec{base: word} }
+
+func (v vec) isUniform() bool { return v.col == nil && v.step == 0 }
+
+// isTame reports whether the formula cannot overflow in any row, nor when two are added.
+func (v vec) isTame() bool {
+	return v.col == nil && uint64(v.base+1<<61) < 1<<62 && uint64(v.step+1<<50) < 1<<51
+}
+
+func (v vec) at(l *lanes, k int) int64 {
+	if v.col != nil {
+		return v.col[k]
+	}
+	return v.base + v.step*int64(l.row(k))
+}
+
+// ends returns the words of the first and the last lane.
+func (v vec) ends(l *lanes) (first, last int64) { return v.at(l, 0), v.at(l, l.n-1) }
+
+// writeTo fills a column with the words of the lanes.
+func (v vec) writeTo(col []int64, l *lanes) {
+	switch {
+	case v.col != nil:
+		copy(col, v.col)
+	case v.step == 0:
+		fill(col, v.base)
+	case l.rows == nil:
+		word := v.at(l, 0)
+		for k := range col {
+			col[k] = word
+			word += v.step
+		}
+	default:
+		for k, row := range l.rows[:len(col)] {
+			col[k] = v.base + v.step*int64(row)
+		}
+	}
+}
+
+// fill doubles what it has written, since copying is much faster than a loop.
+func fill(col []int64, word int64) {
+	done := min(len(col), 32)
+	for k := range done {
+		col[k] = word
+	}
+	for done < len(col) {
+		done += copy(col[done:], col[:done])
+	}
+}
+
+func gather(dst, from []int64, at []int32) {
+	for k, i := range at[:len(dst)] {
+		dst[k] = from[i]
+	}
+}
+
+func scatter(to, src []int64, at []int32) {
+	for k, i := range at[:len(src)] {
+		to[i] = src[k]
+	}
+}
