@@ -21,12 +21,12 @@ type Costs struct {
 // DefaultCosts are the prices that hold when the user names none.
 func DefaultCosts() Costs { return Costs{Tc: 1, Ts: 10, Th: 1, Tw: 1, G: 1, L: 10} }
 
-// Validate refuses a price that is negative or not finite.
+// Validate refuses a price that is negative, or past MaxTime.
 func (c Costs) Validate() error {
 	names := []string{"tc", "ts", "th", "tw", "g", "l"}
 	for k, price := range []float64{c.Tc, c.Ts, c.Th, c.Tw, c.G, c.L} {
-		if price < 0 || math.IsNaN(price) || math.IsInf(price, 0) {
-			return diag.Errorf(diag.Input, diag.Span{}, "--%s is %v, but a cost is a finite number, 0 or more", names[k], price)
+		if price < 0 || math.IsNaN(price) || price > MaxTime {
+			return diag.Errorf(diag.Input, diag.Span{}, "--%s is %v, but a cost is a number from 0 to %g", names[k], price, MaxTime)
 		}
 	}
 	return nil

@@ -7,7 +7,8 @@ import "pram/lang/diag"
 type Observer interface {
 	// Interval reports each node's intervals in order. They leave no gaps, and none is empty.
 	Interval(Interval)
-	// Message reports a message when it is received, including one that a node sent to itself.
+	// Message reports a message when it is received, a put or get when it lands, and after a fault
+	// all that are still pending. It includes those from a node to itself.
 	Message(Message)
 	// Superstep reports a sync when the last node reaches it.
 	Superstep(Superstep)
@@ -36,13 +37,27 @@ type Interval struct {
 	At         diag.Span // the statement, or for Computing the one that ended it; zero between blocks
 }
 
-// Message is what is known of one send.
+// Kind is the statement that moves some words.
+type Kind uint8
+
+// The kinds.
+const (
+	Send Kind = iota
+	Put
+	Get
+)
+
+func (k Kind) String() string { return [...]string{"send", "put", "get"}[k] }
+
+// Message is what is known of one send, put or get.
 type Message struct {
-	From, To   int
+	Kind       Kind
+	Pending    bool // not received, or not landed
+	From, To   int  // the way the words go, so To is the caller of a get
 	Tag, Words int64
 	Hops       int
-	At         diag.Span // the send
-	Sent       float64   // when the send began
+	At         diag.Span // the statement
+	Sent       float64   // when the statement began
 	Arrived    float64   // zero until it has taken the receiver's port
 	Received   float64   // zero until a recv has taken it
 	Blocked    float64   // how long it waited for links and the port
