@@ -1,0 +1,62 @@
+package stdlib_test
+
+import (
+	"testing"
+
+	"pram/machine"
+)
+
+func TestEdgesAndMisuse(t *testing.T) {
+	const nan = "var A = [2.0, 0.0 / 0.0, 1.0]; "
+	const ring = "var A: int[100]; pardo i in 0..<100 { A[i] = (i + 1) % 100 }; "
+	for _, c := range []struct {
+		module, program string
+		want            any
+	}{
+		{"prefix", "var A = [1, 2, 3]; reduce(A, +); output got = A", []int{1, 2, 3}},
+		{"prefix", "output got = [3, 1, 4, 1]; scan(got[1..3], max)", []int{3, 1, 4, 4}},
+		{"prefix", "output got = [0.5, 2.0]; exclusive_scan(got, +, 0)", []float64{0, 0.5}},
+		{"prefix", "output got = [maxint, 1]; exclusive_scan(got, +, 0); got[1] -= maxint", []int{0, 0}},
+		{"search", "output got = first_one([0, 0, 7, 1])", 2},
+		{"search", `output got = match("abab", "ab")`, []bool{true, false, true, false}},
+		{"search", "output got = p_ary_search([1, 2, 3], 3, maxint)", 2},
+		{"search", "output got = p_ary_search([1], 1, 0)", refusal("at least one processor")},
+		{"search", "output got = select([1, 2], 2)", refusal("needs a k from 0")},
+		{"search", nan + "output got = maximum(A)", refusal("nan")},
+		{"search", nan + "output got = maximum_by_pairs(A)", refusal("nan")},
+		{"search", nan + "output got = select(A, 0)", refusal("nan")},
+		{"sort", nan + "merge_sort(A)", refusal("nan")},
+		{"sort", nan + "bitonic_sort(A)", refusal("nan")},
+		{"sort", nan + "odd_even_sort(A)", refusal("nan")},
+		{"sort", nan + "rank_sort(A)", refusal("nan")},
+		{"sort", nan + "quicksort(A)", refusal("nan")},
+		{"sort", "output got = merge([2, 1], [3])", refusal("must be sorted")},
+		{"sort", "output got = [(2, 0.5), (1, 9.0), (2, -1.0)]; quicksort(got)", [][2]float64{{1, 9}, {2, -1}, {2, 0.5}}},
+		{"sort", "var A = [maxint, 0, minint, -1]; radix_sort(A); output got = [A[0] == minint, A[1] == -1, A[3] == maxint]", []bool{true, true, true}},
+		{"list", "output got = rank([1, 2])", refusal("a link must be a node")},
+		{"list", "output got = rank([1, 1])", refusal("cycle")},
+		{"list", ring + "output got = rank(A)", refusal("cycle")},
+		{"list", ring + "output got = rank_by_contraction(A)", refusal("cycle")},
+		{"list", "output got = rank_by_contraction([2, 2, -1])", refusal("no two may lead to one node")},
+		{"list", "import generate; input next: int[n] = random_list(1); output got = rank(next)", []int{0}},
+		{"list", "input next: int[n] = random_list(1); output got = rank(next)", []int{0}},
+		{"tree", "output got = roots([1, 0])", refusal("cycle")},
+		{"tree", "output got = subtree_sizes([-1, 2, 1])", refusal("cycle")},
+		{"tree", "output got = depths([5])", refusal("must be nodes")},
+		{"tree", "output got = evaluate([('/', 1, 2), (1, -1, -1), (2, -1, -1)])", refusal("one tree")},
+		{"tree", "output got = evaluate([(1, -1, -1), (2, -1, -1)])", refusal("one tree")},
+		{"tree", "output got = evaluate([('+', 1, 2), ('+', 2, 3), (1, -1, -1), (2, -1, -1)])", refusal("one tree")},
+		{"graph", "output got = components(2, [(0, 2)])", refusal("must be vertices")},
+		{"graph", "output got = bfs(3, [(0, 1), (2, 1)], 2)", []int{2, 1, 0}},
+		{"graph", "output got = minimum_spanning_forest(2, [(0, 1, 2.5), (1, 0, 0.5)])", []bool{false, true}},
+		{"graph", "output got = shortest_paths([[0, 1], [-2, 0]])", refusal("negative length")},
+		{"matrix", "var A: int[1, 0]; var B: int[0, 2]; output got = product(A, B)", [][]int{{0, 0}}},
+		{"generate", "output got = random_graph(0, 1)", refusal("needs a vertex")},
+	} {
+		t.Run(c.program, func(t *testing.T) {
+			config := machine.Config{Model: machine.Model{ConcurrentReads: true, Writes: machine.Common}}
+			got, _, err := run(t, compile(t, c.module, c.program), nil, config)
+			trial{want: c.want}.verify(t, got, err)
+		})
+	}
+}
