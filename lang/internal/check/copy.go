@@ -37,13 +37,13 @@ func (b *body) assignArray(pos ir.Pos, target, source value) {
 	finding := b.usesData(target, source)
 	held := b.hold(pos, target, source)
 	for dim := range source.typ().Dims {
-		unit := "cells"
-		if dims := source.typ().Dims; dims > 1 {
-			unit = fmt.Sprintf("indices in dimension %d", dim)
+		where := ""
+		if source.typ().Dims > 1 {
+			where = fmt.Sprintf("in dimension %d, ", dim)
 		}
 		b.emit(&ir.Agree{
 			Pos: pos, Left: measure(pos.At, held[0].expr, dim), Right: measure(pos.At, held[1].expr, dim),
-			Format: "the target has %d " + unit + ", but the value has %d",
+			Format: where + "the target has length %d, but the value has length %d",
 			Help:   "an array is copied only from one of the same shape; take a slice of the longer one",
 		})
 	}
