@@ -24,7 +24,7 @@ func smallNetworks(t *testing.T, nodes int) []*topology.Network {
 			}
 		}
 	}
-	for _, shape := range strings.Fields("1x5 2x3 3x4 2x7 5x3 2x2x2 2x2x3 4x1x2 2x4 2x6 3x3x3 2x3x4 5x6") {
+	for shape := range strings.FieldsSeq("1x5 2x3 3x4 2x7 5x3 2x2x2 2x2x3 4x1x2 2x4 2x6 3x3x3 2x3x4 5x6") {
 		for _, family := range []string{"mesh:", "torus:"} {
 			all = append(all, build(t, family+shape))
 		}
