@@ -1,0 +1,91 @@
+package emulate
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"pram/emulate/router"
+	"pram/machine"
+)
+
+// cell numbers the cells of all the arrays that one step touches, from 1.
+type cell = uint32
+
+const noCell cell = 0
+
+// cellSpace lays a step's arrays end to end, in the order in which they were made.
+type cellSpace struct {
+	arrays []*machine.Array
+	firsts []cell // of each array, and then one past the last
+}
+
+func bySerial(a, b *machine.Array) int { return cmp.Compare(a.Serial, b.Serial) }
+
+func (c *cellSpace) cover(accesses []machine.Access) error {
+	for i := range accesses {
+		c.arrays = append(c.arrays, accesses[i].Array)
+	}
+	c.arrays = slices.Compact(c.arrays)
+	slices.SortFunc(c.arrays, bySerial)
+	c.arrays = slices.Compact(c.arrays)
+	end := int64(noCell + 1)
+	c.firsts = append(c.firsts[:0], cell(end))
+	for _, array := range c.arrays {
+		last := array.Instance(array.Instances() - 1)
+		if end += int64(last.First) + int64(last.Cells); end > math.MaxUint32 {
+			return tooWide("cells in its arrays", math.MaxUint32)
+		}
+		c.firsts = append(c.firsts, cell(end))
+	}
+	return nil
+}
+
+// release lets go of the arrays, which may die before the next step.
+func (c *cellSpace) release() {
+	clear(c.arrays)
+	c.arrays = c.arrays[:0]
+}
+
+func (c *cellSpace) end() cell { return c.firsts[len(c.arrays)] }
+
+func (c *cellSpace) first(array *machine.Array) cell {
+	at, _ := slices.BinarySearchFunc(c.arrays, array, bySerial)
+	return c.firsts[at]
+}
+
+func (c *cellSpace) find(of cell) (array *machine.Array, offset int32) {
+	next, _ := slices.BinarySearch(c.firsts, of+1)
+	return c.arrays[next-1], int32(of - c.firsts[next-1])
+}
+
+func (c *cellSpace) name(of cell) string {
+	array, offset := c.find(of)
+	return array.CellName(offset)
+}
+
+// address fills in the owner of each packet's cell. Packets in a row mostly go to one allocation,
+// so that is looked up once for all of them.
+func (c *cellSpace) address(packets []router.Packet, p placement) {
+	for len(packets) > 0 {
+		array, offset := c.find(cell(packets[0].Cell))
+		instance := array.Instance(array.Find(offset))
+		first, cells := packets[0].Cell-int64(offset-instance.First), int64(instance.Cells)
+		stream, i := p.stream(instance.ID), 0
+		for ; i < len(packets); i++ {
+			j := packets[i].Cell - first
+			if uint64(j) >= uint64(cells) {
+				break
+			}
+			switch p.layout {
+			case Hash:
+				packets[i].To = int32(hashedNode(stream, j, p.nodes))
+			case Cyclic:
+				packets[i].To = int32(cyclicNode(instance.Owner, j, cells, p.nodes))
+			case Block:
+				packets[i].To = int32(blockNode(instance.Owner, j, cells))
+			}
+		}
+		packets = packets[i:]
+	}
+}

@@ -1,0 +1,89 @@
+package emulate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// The textbook figure is a bound for a network without queues, so any excess deserves a reason,
+// but a shortfall only if it is large.
+const (
+	farBelowTextbook = 0.7
+	farAboveBrent    = 1.25
+)
+
+func (l *Lowering) explain(r Report) []string {
+	var why []string
+	switch {
+	case r.BSP:
+	case r.Steps > float64(r.Textbook):
+		why = l.explainQueues(r)
+	case r.Steps < farBelowTextbook*float64(r.Textbook):
+		why = []string{l.explainLocality(r)}
+	}
+	if books := &l.ledger; float64(books.turns) > farAboveBrent*float64(books.fewestTurns) {
+		worst := books.mostUneven
+		why = append(why, fmt.Sprintf(
+			"The work is uneven, and takes %d turns where %d could do: under the %s layout processors stay on their nodes, and in step %d node %d runs %d of the %d that are active.",
+			books.turns, books.fewestTurns, r.Layout, worst.number, worst.node, worst.turns, worst.active))
+	}
+	return why
+}
+
+func (l *Lowering) explainLocality(r Report) string {
+	books := &l.ledger
+	if books.local == books.packets {
+		return "Locality is perfect: every cell is used on the node that owns it, so no packet travels."
+	}
+	routes := fmt.Sprintf("a trip's longest route averages %.1f links, where the textbook figure charges the diameter, %d.",
+		float64(books.longest)/float64(books.trips), r.Diameter)
+	if r.Layout == Hash {
+		return fmt.Sprintf("Trips carry few packets, %.1f on average, so seldom does one go far: %s",
+			float64(books.packets)/float64(books.trips), routes)
+	}
+	if percent := 100 * books.local / books.packets; percent > 0 {
+		routes = fmt.Sprintf("%d%% of the packets never leave their node, and %s", percent, routes)
+	}
+	return "Locality keeps cells near the processors that use them: " + routes
+}
+
+// explainQueues blames the reference that lost the most cycles among those with a jam.
+func (l *Lowering) explainQueues(r Report) []string {
+	delay := func(t traffic) int64 { return t.cycles - t.longest }
+	why := []string{fmt.Sprintf("Packets queue for links, which adds %d steps that the textbook figure ignores.", delay(l.ledger.traffic))}
+	jammed := slices.DeleteFunc(l.references(), func(ref *reference) bool { return ref.worst.cycles == 0 })
+	if len(jammed) == 0 { // only replies over one-way links were held up
+		return why
+	}
+	ref := slices.MaxFunc(jammed, func(a, b *reference) int { return cmp.Compare(delay(a.traffic), delay(b.traffic)) })
+	verb := "Reading"
+	if ref.write {
+		verb = "Writing"
+	}
+	return append(why,
+		fmt.Sprintf("%s %s at %s:%d accounts for %d of them: in step %d, one trip takes %d cycles where the diameter is %d.",
+			verb, strings.Join(strings.Fields(ref.at.Text()), " "), ref.at.File.Name, ref.at.Line(),
+			delay(ref.traffic), ref.worst.step, ref.worst.cycles, r.Diameter),
+		l.explainJam(ref.worst))
+}
+
+func (l *Lowering) explainJam(j jam) string {
+	bottleneck := fmt.Sprintf("%d packets need the link from %s to %s", j.load, l.net.VertexName(j.link.From), l.net.VertexName(j.link.To))
+	remedy := " The hash layout would scatter them."
+	if l.config.Layout == Hash || l.net.Facts().Bisection.Value == 1 {
+		remedy = ""
+	}
+	switch {
+	case l.net.Family == "bus":
+		return fmt.Sprintf("A bus carries one packet per cycle in all, and %d need it.", j.load)
+	case j.hotCells >= j.load && (j.hotCells > 2 || l.net.Family == "crossbar"):
+		return fmt.Sprintf("Node %d is a hot node: it owns %d of the cells that are wanted at once, and packets for different cells cannot combine.%s",
+			j.hotNode, j.hotCells, remedy)
+	case j.pattern != "":
+		return fmt.Sprintf("The packets form %s, whose routes crowd onto a few links: %s.%s", j.pattern, bottleneck, remedy)
+	default:
+		return fmt.Sprintf("Their routes overlap: %s.%s", bottleneck, remedy)
+	}
+}

@@ -1,0 +1,126 @@
+// Package emulate lowers a PRAM onto a network, or onto a BSP machine. A Lowering listens to the
+// steps of a machine and works out how long they would take on nodes that each own a share of the
+// cells. It never touches a value, so the outputs are the PRAM's.
+package emulate
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"runtime"
+	"strings"
+
+	"pram/emulate/router"
+	"pram/emulate/topology"
+	"pram/lang/diag"
+	"pram/machine"
+)
+
+// BSP is the name of the machine that is priced by supersteps and not by routes.
+const BSP = "bsp"
+
+// DefaultMaxHops is generous because hops that cannot queue, as on a ring, are counted without
+// being simulated. The machine's limit on effort is what bounds the time.
+const DefaultMaxHops = 1_000_000_000_000
+
+// Config chooses the machine to lower onto.
+type Config struct {
+	Machine string   // a name that topology.New accepts, or BSP
+	Procs   int      // the nodes; 0 leaves it to the name, or the default
+	Fail    []string // links to take out, as for topology.Network.Fail
+	Layout  Layout
+	Seed    uint64  // of the hash layout
+	G, L    float64 // what BSP charges per packet and per superstep
+	MaxHops int64   // 0 means DefaultMaxHops
+	Cores   int     // 0 means all; reports never depend on it
+
+	// Watch, if not nil, is called before every trip, on the machine's goroutine. It returns the
+	// function to be shown that trip's moves, or nil. Under BSP, a trip is a superstep and has no moves.
+	Watch func(Trip) func(router.Move)
+}
+
+// Lowering is a machine.Listener. Give the machine its Layout too, and the network's nodes as Procs.
+type Lowering struct {
+	config  Config
+	net     *topology.Network
+	carrier carrier
+	step    step
+	ledger  ledger
+}
+
+// carrier moves a step's packets, and enters what that took in a ledger.
+type carrier interface {
+	carry(*step, *ledger) error
+}
+
+// New prepares to lower one run. Every error is a *diag.Error of kind input.
+func New(c Config) (*Lowering, error) {
+	c.MaxHops, c.Cores = cmp.Or(c.MaxHops, DefaultMaxHops), cmp.Or(c.Cores, runtime.GOMAXPROCS(0))
+	build, newCarrier := newNetwork, newTrips
+	if strings.EqualFold(strings.TrimSpace(c.Machine), BSP) {
+		build, newCarrier = newBSPNetwork, newSupersteps
+	}
+	net, err := build(c)
+	if err != nil {
+		return nil, err
+	}
+	l := &Lowering{config: c, net: net, carrier: newCarrier(c, net)}
+	l.step.placement = placement{c.Layout, int64(net.Nodes()), mix(c.Seed)}
+	return l, nil
+}
+
+func newNetwork(c Config) (*topology.Network, error) {
+	net, err := topology.New(c.Machine, c.Procs)
+	if fault := (*diag.Error)(nil); errors.As(err, &fault) && errors.Is(err, topology.ErrUnknown) {
+		fault.Note("--machine also takes %s", BSP)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return net.Fail(c.Fail...)
+}
+
+func newBSPNetwork(c Config) (*topology.Network, error) {
+	if strings.Join(c.Fail, "") != "" {
+		return nil, inputError("a BSP machine has no links that could fail").Hint("leave out --fail, or choose a network")
+	}
+	if !(c.G >= 0 && c.L >= 0) || math.IsInf(c.G+c.L, 0) {
+		return nil, inputError("--g and --l must be finite, and not negative")
+	}
+	net, err := topology.New("complete", c.Procs)
+	if err != nil {
+		return nil, inputError("a BSP machine has from 1 to %d nodes, not %d", topology.MaxNodes, c.Procs)
+	}
+	return net, nil
+}
+
+// Network is what the packets travel on. A BSP machine is linked like a complete network.
+func (l *Lowering) Network() *topology.Network { return l.net }
+
+// Layout is for the machine's Config. It is nil under Hash, where processors have no fixed place.
+func (l *Lowering) Layout() machine.Layout {
+	if l.config.Layout == Hash {
+		return nil
+	}
+	return l.step.placement
+}
+
+// Step lowers one step of the PRAM. Steps that fail, or run inside an spmd block, are not lowered.
+func (l *Lowering) Step(s *machine.Step) error {
+	if s.Node >= 0 || s.Fault != nil {
+		return nil
+	}
+	defer l.step.close()
+	if err := l.step.open(s); err != nil {
+		return err
+	}
+	l.ledger.enterTurns(&l.step)
+	if len(s.Accesses) == 0 {
+		return nil
+	}
+	return l.carrier.carry(&l.step, &l.ledger)
+}
+
+func inputError(format string, args ...any) *diag.Error {
+	return diag.Errorf(diag.Input, diag.Span{}, format, args...)
+}

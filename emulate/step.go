@@ -1,0 +1,135 @@
+package emulate
+
+import (
+	"slices"
+
+	"pram/emulate/router"
+	"pram/lang/diag"
+	"pram/machine"
+)
+
+// The effort charged to the machine, whose unit is very roughly a nanosecond.
+const (
+	effortPerStep      = 150
+	effortPerProcessor = 3 // where processors have places
+	effortPerPacket    = 6
+	effortPerRound     = 60
+	effortPerHop       = 4
+)
+
+// These keep the tables for one step to about half a gigabyte.
+const (
+	maxActive    = 1 << 25
+	maxExchanged = 1 << 27 // reads, or writes, under BSP
+)
+
+func tooWide(what string, limit int64) error {
+	return diag.Errorf(diag.Limit, diag.Span{}, "this step has more than %d %s, too many to lower", limit, what).
+		Hint("try a smaller size, or run without --machine")
+}
+
+// step is the PRAM step being lowered, in buffers that last from one step to the next.
+type step struct {
+	*machine.Step
+	placement  placement
+	schedule   schedule
+	cells      cellSpace
+	references []*reference // those that this step uses: reads before writes, and then as in the text
+	known      []*reference // all that have been met, by id
+}
+
+// reference is a place in the text that reads or writes cells.
+type reference struct {
+	at       diag.Span
+	write    bool
+	accesses []*machine.Access // in this step
+	traffic  traffic           // over the whole run
+	worst    jam
+}
+
+// uses counts the processors that use the reference in this step.
+func (r *reference) uses() int {
+	total := 0
+	for _, access := range r.accesses {
+		total += access.Len()
+	}
+	return total
+}
+
+func (s *step) open(heard *machine.Step) error {
+	if s.Step = heard; s.Active > maxActive {
+		return tooWide("active processors", maxActive)
+	}
+	s.schedule.count(heard, s.placement)
+	effort := int64(effortPerStep)
+	if !s.schedule.even {
+		effort += effortPerProcessor * int64(s.Active)
+	}
+	if err := s.Spend(effort); err != nil {
+		return err
+	}
+	for i := range s.Accesses {
+		access := &s.Accesses[i]
+		ref := s.reference(access)
+		if len(ref.accesses) == 0 {
+			s.references = append(s.references, ref)
+		}
+		ref.accesses = append(ref.accesses, access)
+	}
+	slices.SortFunc(s.references, inOrderOfRounds)
+	return s.cells.cover(s.Accesses)
+}
+
+func (s *step) reference(access *machine.Access) *reference {
+	for len(s.known) <= access.Reference {
+		s.known = append(s.known, nil)
+	}
+	if s.known[access.Reference] == nil {
+		s.known[access.Reference] = &reference{at: access.At, write: access.Write}
+	}
+	return s.known[access.Reference]
+}
+
+func inOrderOfRounds(a, b *reference) int {
+	switch {
+	case a.write == b.write:
+		return a.at.Compare(b.at)
+	case a.write:
+		return 1
+	default:
+		return -1
+	}
+}
+
+// close gives back all that was borrowed from the machine.
+func (s *step) close() {
+	for _, ref := range s.references {
+		clear(ref.accesses)
+		ref.accesses = ref.accesses[:0]
+	}
+	s.Step, s.references = nil, s.references[:0]
+	s.cells.release()
+}
+
+// TripKind says what a trip carries.
+type TripKind uint8
+
+// A read is a Request and a Reply.
+const (
+	Request TripKind = iota
+	Reply
+	Write
+)
+
+func (k TripKind) String() string { return [...]string{"request", "reply", "write"}[k] }
+
+// Trip is what Config.Watch is told. It is borrowed until the trip's last move.
+type Trip struct {
+	Step     int64
+	Turn     int       // from 1; 0 under BSP, where all turns share a superstep
+	At       diag.Span // the reference; under BSP, the first of them
+	Kind     TripKind
+	Packets  []router.Packet // for a Reply, the requests that it answers
+	CellName func(packet int) string
+	H        int64 // of a BSP superstep
+}

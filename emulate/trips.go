@@ -1,0 +1,212 @@
+package emulate
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"pram/emulate/router"
+	"pram/emulate/topology"
+	"pram/lang/diag"
+)
+
+const (
+	// wantedBudget bounds the table of wanted cells, unless one reference alone needs more.
+	wantedBudget = 1 << 22
+	// A wave is the rounds that are routed between two looks at the limits.
+	waveHops, waveLeast, waveMost = 1 << 26, 2, 1 << 12
+	// parallelHops is the least work for which more cores are worth waking.
+	parallelHops = 1 << 15
+	// routerBudget bounds the memory of all routers together, unless one alone needs more.
+	routerBudget = 256 << 20
+)
+
+// trips carries steps over a network: each reference is a round of packets in each turn.
+type trips struct {
+	config    Config
+	net       *topology.Network
+	diameter  int
+	hopEffort int64
+	couriers  []*courier // one for each core in use
+
+	step     *step
+	group    []*reference // those whose rounds are being routed
+	wanted   []cell       // for each of the group, and each slot: the cell that its processor uses
+	outcomes []outcome    // of the present wave
+}
+
+// courier is one core's share of the buffers.
+type courier struct {
+	router         *router.Router
+	packets        []router.Packet
+	ranks, offsets []int32
+}
+
+// outcome is what one round took. The reply is zero for a write.
+type outcome struct {
+	packets        int
+	request, reply router.Trip
+}
+
+func newTrips(c Config, net *topology.Network) carrier {
+	t := &trips{config: c, net: net, diameter: net.Outline().Diameter, hopEffort: effortPerHop}
+	footprint := router.Footprint(net)
+	if footprint > 8<<20 { // most hops miss the cache
+		t.hopEffort *= 3
+	}
+	if len(net.Failed) > 0 { // every route is walked twice, one packet at a time
+		t.hopEffort *= 5
+	}
+	for range max(1, min(int64(c.Cores), routerBudget/footprint)) {
+		t.couriers = append(t.couriers, &courier{router: router.New(net)})
+	}
+	return t
+}
+
+func (t *trips) carry(s *step, books *ledger) error {
+	t.step = s
+	s.schedule.arrange()
+	roundHops := (1 + s.Active/s.schedule.turns) * (1 + t.diameter)
+	wave := min(max(waveHops/roundHops, waveLeast), waveMost)
+	for t.group = range slices.Chunk(s.references, max(1, wantedBudget/s.Active)) {
+		t.tabulate()
+		rounds := len(t.group) * s.schedule.turns
+		for first := 0; first < rounds; first += wave {
+			t.outcomes = resized(t.outcomes, min(wave, rounds-first))
+			t.share(len(t.outcomes), roundHops, func(c *courier, i int) { t.route(c, first+i, &t.outcomes[i]) })
+			if err := t.enter(first, books); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// share does independent jobs of about the given number of hops each, on all cores if that pays.
+func (t *trips) share(jobs, hops int, do func(c *courier, job int)) {
+	couriers := t.couriers[:min(len(t.couriers), jobs)]
+	if len(couriers) < 2 || hops < parallelHops/jobs || t.config.Watch != nil {
+		for job := range jobs {
+			do(t.couriers[0], job)
+		}
+		return
+	}
+	var taken atomic.Int64
+	var group sync.WaitGroup
+	grain := 1 + jobs/(16*len(couriers))
+	work := func(c *courier) {
+		for end := 0; end < jobs; {
+			end = int(taken.Add(int64(grain)))
+			for job := end - grain; job < min(end, jobs); job++ {
+				do(c, job)
+			}
+		}
+	}
+	for _, c := range couriers[1:] {
+		group.Go(func() { work(c) })
+	}
+	work(couriers[0])
+	group.Wait()
+}
+
+// tabulate fills the table of wanted cells.
+func (t *trips) tabulate() {
+	s := t.step
+	t.wanted = resized(t.wanted, len(t.group)*s.Active)
+	clear(t.wanted)
+	for k, ref := range t.group {
+		wanted, c := t.wanted[k*s.Active:], t.couriers[0]
+		for _, access := range ref.accesses {
+			c.ranks, c.offsets = access.Ranks(c.ranks), access.Offsets(c.offsets)
+			first := s.cells.first(access.Array)
+			for i, slot := range c.ranks {
+				if !s.schedule.even {
+					slot = s.schedule.slots[slot]
+				}
+				wanted[slot] = first + cell(c.offsets[i])
+			}
+		}
+	}
+}
+
+// round tells a round's number apart. Rounds are numbered turn by turn.
+func (t *trips) round(number int) (turn, reference int) {
+	return number / len(t.group), number % len(t.group)
+}
+
+// gather makes the packets of a round, in processor order. There are none if nobody uses the
+// reference in that turn.
+func (t *trips) gather(c *courier, round int) []router.Packet {
+	s := t.step
+	turn, k := t.round(round)
+	from, to := s.schedule.slotsOf(turn)
+	c.packets = resized(c.packets, to-from)
+	packets, count := c.packets, 0
+	for i, wanted := range t.wanted[k*s.Active:][from:to] {
+		node := int32(i)
+		if !s.schedule.even {
+			node = s.schedule.sender[from+i]
+		}
+		packets[count] = router.Packet{From: node, Cell: int64(wanted)}
+		if wanted != noCell {
+			count++
+		}
+	}
+	s.cells.address(packets[:count], s.placement)
+	return packets[:count]
+}
+
+func (t *trips) route(c *courier, round int, out *outcome) {
+	packets := t.gather(c, round)
+	if *out = (outcome{packets: len(packets)}); len(packets) == 0 {
+		return
+	}
+	if _, k := t.round(round); t.group[k].write {
+		out.request = c.router.Send(packets, t.announce(round, Write, packets))
+		return
+	}
+	out.request = c.router.Send(packets, t.announce(round, Request, packets))
+	if watch := t.announce(round, Reply, packets); watch != nil || t.net.OneWay() {
+		out.reply = c.router.Reply(packets, watch)
+	} else {
+		out.reply, out.reply.Effort = out.request, 0
+	}
+}
+
+func (t *trips) announce(round int, kind TripKind, packets []router.Packet) func(router.Move) {
+	if t.config.Watch == nil {
+		return nil
+	}
+	turn, k := t.round(round)
+	return t.config.Watch(Trip{
+		Step: t.step.Number, Turn: turn + 1, At: t.group[k].at, Kind: kind, Packets: packets,
+		CellName: func(packet int) string { return t.step.cells.name(cell(packets[packet].Cell)) },
+	})
+}
+
+// enter books the outcomes of a wave that started with the given round, and checks the limits.
+func (t *trips) enter(first int, books *ledger) error {
+	effort := int64(0)
+	for i := range t.outcomes {
+		out := &t.outcomes[i]
+		if effort += effortPerRound; out.packets == 0 {
+			continue
+		}
+		effort += effortPerPacket*int64(out.packets) + t.hopEffort*(out.request.Effort+out.reply.Effort)
+		_, k := t.round(first + i)
+		ref := t.group[k]
+		books.enterTrip(ref, out.packets, out.request)
+		if !ref.write {
+			books.enterTrip(ref, out.packets, out.reply)
+		}
+		if ref.worst.outdoneBy(out.request, t.diameter) {
+			ref.worst = examine(t.couriers[0].router, t.net, t.gather(t.couriers[0], first+i))
+			ref.worst.step = t.step.Number
+		}
+		if books.hops > t.config.MaxHops {
+			return diag.Errorf(diag.Limit, ref.at, "packets have made more than %d hops (--max-hops)", t.config.MaxHops).
+				Hint("use a smaller input or a network with shorter routes, or raise the limit with --max-hops").With("limit", "hops")
+		}
+	}
+	return t.step.Spend(effort)
+}
