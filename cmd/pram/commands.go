@@ -9,6 +9,8 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
+	Run        runCmd                `cmd:"" help:"Run a program, and report its outputs and costs."`
+	Check      checkCmd              `cmd:"" help:"Check programs without running them."`
 	Net        netCommand            `cmd:"" help:"Describe, compare and draw networks, and route packets through them."`
 	Embed      embedCommand          `cmd:"" help:"Map one network into another, and measure the fit."`
 	Doc        docCmd                `cmd:"" help:"Look up the library and the built-ins."`

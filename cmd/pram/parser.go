@@ -7,9 +7,7 @@ import (
 
 	"github.com/alecthomas/kong"
 	completion "github.com/jotaen/kong-completion"
-	"github.com/posener/complete"
 
-	"pram/internal/values"
 	"pram/lang/diag"
 )
 
@@ -19,7 +17,7 @@ var version string
 // dispatch parses a command line and runs the command that it names.
 func dispatch(args []string, s *streams) error {
 	parser := newParser(s)
-	completion.Register(parser, completion.WithPredictor("file", complete.PredictFiles("*")))
+	completion.Register(parser, completion.WithPredictors(predictors()))
 	call, err := parser.Parse(flagsLast(parser, args))
 	if err != nil {
 		return usageError(err)
@@ -65,16 +63,4 @@ func release() string {
 		return info.Main.Version
 	}
 	return version
-}
-
-// count is a flag that takes a whole number, 0 or more, such as 1024, 2^10 or 1e6.
-type count int64
-
-func (c *count) UnmarshalText(text []byte) error {
-	n, err := values.Int(string(text))
-	if err == nil && n < 0 {
-		return diag.Errorf(diag.Input, diag.Span{}, "`%d` is negative", n)
-	}
-	*c = count(n)
-	return err
 }

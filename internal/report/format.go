@@ -3,7 +3,9 @@ package report
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"strconv"
+	"strings"
 	"unicode"
 
 	"pram/lang/diag"
@@ -33,4 +35,25 @@ func escapeControls(text []byte) []byte {
 		}
 	}
 	return safe.Bytes()
+}
+
+// Count writes a number with its noun, such as "1 node" or "1,024 nodes".
+func Count(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
+
+// Decimal writes a simulated time as Number does, with such decimals as it has.
+func Decimal(x float64) string {
+	if x == math.Trunc(x) && math.Abs(x) <= 1<<53 {
+		return Number(int64(x))
+	}
+	text := strconv.FormatFloat(x, 'g', 12, 64) // fewer digits than a float has, to hide the rounding in sums
+	whole, _, _ := strings.Cut(text, ".")
+	if n, err := strconv.ParseInt(whole, 10, 64); err == nil && n != 0 {
+		return Number(n) + text[len(whole):]
+	}
+	return text
 }

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"pram/emulate/spmd"
+	"pram/internal/driver"
+	"pram/internal/values"
+	"pram/lang/ir"
+	"pram/machine"
+)
+
+// programArgs name a program and its data.
+type programArgs struct {
+	File   string   `arg:"" predictor:"program" help:"A .pram file, - for standard input, or the name of an example."`
+	Values []string `arg:"" optional:"" name:"name=value" help:"A param or input: JSON, a power such as 2^20, or @FILE."`
+	Input  string   `placeholder:"FILE" predictor:"file" help:"Read params and inputs from a JSON object."`
+
+	Source sourceFlags `embed:""`
+
+	opened []string
+}
+
+func (a *programArgs) load() (*ir.Program, map[string]machine.Value, error) {
+	loader := a.Source.loader()
+	program, err := loader.Load(a.File)
+	if err != nil {
+		return nil, nil, err
+	}
+	a.opened = loader.Opened
+	given, err := values.Read(program, a.Input, a.Values)
+	return program, given, err
+}
+
+// files lists what load read, which the command must not overwrite.
+func (a *programArgs) files() []string { return append(values.Files(a.Input, a.Values), a.opened...) }
+
+// sourceFlags limit the text of a program.
+type sourceFlags struct {
+	MaxSource  size     `group:"Limits" placeholder:"BYTES" help:"Source text, with its imports."`
+	MaxNesting positive `group:"Limits" placeholder:"N" help:"Brackets and blocks inside each other."`
+}
+
+func (f sourceFlags) loader() *driver.Loader {
+	return &driver.Loader{MaxSource: int(f.MaxSource), MaxNesting: int(f.MaxNesting)}
+}
+
+// settingFlags are all the flags that say how to run a program.
+type settingFlags struct {
+	Machine machineFlags `embed:""`
+	Prices  priceFlags   `embed:""`
+	Limits  limitFlags   `embed:""`
+}
+
+func (f settingFlags) settings() driver.Settings {
+	s := driver.Defaults()
+	f.Machine.apply(&s)
+	f.Prices.apply(&s)
+	f.Limits.apply(&s)
+	return s
+}
+
+type machineFlags struct {
+	Model   string   `group:"Machine" predictor:"model" help:"erew, crew, ercw-POLICY or crcw-POLICY, instead of the program's own. A policy is common, arbitrary, priority, sum, max or min."`
+	Machine string   `group:"Machine" predictor:"machine" placeholder:"NETWORK" help:"Run on a network, such as ring, mesh, torus:4x4x4 or hypercube, or on bsp."`
+	Procs   positive `group:"Machine" placeholder:"P" help:"Share the work among P processors, or nodes of the network."`
+	Layout  string   `group:"Machine" predictor:"layout" help:"Where cells live on the network: hash (default), cyclic or block."`
+	Fail    []string `group:"Machine" sep:"none" placeholder:"A-B,..." help:"Take these links out of the network."`
+	Seed    count    `group:"Machine" default:"1" help:"Fixes random inputs, arbitrary writes and the hash layout."`
+}
+
+func (f machineFlags) apply(s *driver.Settings) {
+	s.Model, s.Machine, s.Procs, s.Layout, s.Fail, s.Seed = f.Model, f.Machine, int64(f.Procs), f.Layout, f.Fail, uint64(f.Seed)
+}
+
+type priceFlags struct {
+	Tc        price          `group:"Prices" default:"1" help:"A unit of work in an spmd block."`
+	Ts        price          `group:"Prices" default:"10" help:"Starting a message."`
+	Th        price          `group:"Prices" default:"1" help:"A hop of a message."`
+	Tw        price          `group:"Prices" default:"1" help:"A word of a message."`
+	G         price          `group:"Prices" default:"1" help:"A word of a BSP superstep's h."`
+	L         price          `group:"Prices" default:"10" help:"The barrier of a BSP superstep."`
+	Switching spmd.Switching `group:"Prices" default:"cut" help:"cut (through) or store (and forward)."`
+}
+
+func (f priceFlags) apply(s *driver.Settings) {
+	s.Prices = spmd.Costs{
+		Tc: float64(f.Tc), Ts: float64(f.Ts), Th: float64(f.Th), Tw: float64(f.Tw),
+		G: float64(f.G), L: float64(f.L), Switching: f.Switching,
+	}
+}
+
+type limitFlags struct {
+	MaxSteps      positive `group:"Limits" placeholder:"N" help:"Steps."`
+	MaxWork       positive `group:"Limits" placeholder:"N" help:"Work."`
+	MaxEffort     positive `group:"Limits" placeholder:"N" help:"All that the simulator does, free statements too, in units of about a nanosecond."`
+	MaxProcessors positive `group:"Limits" placeholder:"N" help:"Processors alive at once."`
+	MaxMemory     size     `group:"Limits" placeholder:"BYTES" help:"Cells, frames and pending writes, such as 4GB."`
+	MaxDepth      positive `group:"Limits" placeholder:"N" help:"Calls inside each other."`
+	MaxPrint      size     `group:"Limits" placeholder:"BYTES" help:"Printed text."`
+	MaxHops       positive `group:"Limits" placeholder:"N" help:"Hops of packets and messages."`
+}
+
+func (f limitFlags) apply(s *driver.Settings) {
+	s.MaxHops = int64(f.MaxHops)
+	s.Limits = machine.Limits{
+		Steps: int64(f.MaxSteps), Work: int64(f.MaxWork), Effort: int64(f.MaxEffort), Processors: int64(f.MaxProcessors),
+		Memory: int64(f.MaxMemory), Depth: int64(f.MaxDepth), Print: int64(f.MaxPrint),
+	}
+}
+
+// AfterApply is called by the parser, so that the heap's limit follows the flag in every command.
+func (f limitFlags) AfterApply() error {
+	limitHeap(int64(f.MaxMemory))
+	return nil
+}

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"pram/internal/values"
+)
+
+// count is a flag that takes a whole number, 0 or more, such as 1024, 2^10 or 1e6.
+type count int64
+
+func (c *count) UnmarshalText(text []byte) error { return readAtLeast((*int64)(c), string(text), 0) }
+
+// positive is a count of 1 or more, so that 0 can mean that the flag was not given.
+type positive int64
+
+func (p *positive) UnmarshalText(text []byte) error { return readAtLeast((*int64)(p), string(text), 1) }
+
+func readAtLeast(n *int64, text string, least int64) (err error) {
+	if *n, err = values.Int(text); err == nil && *n < least {
+		return fmt.Errorf("must be %d or more, not %d", least, *n)
+	}
+	return err
+}
+
+// size is a positive number of bytes, which may end in KB, MB, GB or TB: powers of 1024.
+type size int64
+
+func (s *size) UnmarshalText(text []byte) error {
+	number := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(string(text)), "b"), "i")
+	unit := 1.0
+	for k, prefix := range []string{"k", "m", "g", "t"} {
+		if rest, ok := strings.CutSuffix(number, prefix); ok {
+			number, unit = rest, math.Pow(1024, float64(k+1))
+			break
+		}
+	}
+	x, err := values.Float(strings.TrimSpace(number))
+	if err != nil || !(x*unit >= 1) {
+		return fmt.Errorf("`%s` is not a size, such as 65536, 500MB or 4GB", text)
+	}
+	*s = size(min(x*unit, 1<<62))
+	return nil
+}
+
+// price is a flag that takes a float, such as 0.25 or 2^-3.
+type price float64
+
+func (p *price) UnmarshalText(text []byte) error {
+	x, err := values.Float(string(text))
+	*p = price(x)
+	return err
+}

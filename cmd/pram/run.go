@@ -1,0 +1,74 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"io"
+
+	"pram/internal/driver"
+	"pram/internal/report"
+	"pram/internal/terminal"
+	"pram/lang/diag"
+)
+
+type runCmd struct {
+	JSON    bool `help:"Write the report, or the error, as one JSON object. Printed lines go to standard error."`
+	Profile bool `help:"Report steps, work and traffic per source line."`
+
+	Settings settingFlags `embed:""`
+	Program  programArgs  `embed:""`
+}
+
+func (*runCmd) Help() string {
+	return `Values and flags come in any order. An input that has no value and no default is drawn at random.
+
+Examples:
+
+	pram run sum.pram 'A=[3,1,2]'
+	pram run sum.pram A=@numbers.txt --model erew --json
+	pram run prefix_sums n=2^20 --procs 64 --profile
+	pram run prefix_sums n=2^20 --machine hypercube --procs 1024`
+}
+
+func (c *runCmd) Run(ctx context.Context, s *streams) error {
+	job, err := c.job()
+	if err != nil {
+		return err
+	}
+	printed := s.out
+	if c.JSON {
+		printed = s.err
+	}
+	result, err := runWatched(ctx, job, printed, s.err)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		return report.JSON(s.out, result)
+	}
+	return report.Text(s.out, terminal.StyleFor(s.out), result)
+}
+
+func (c *runCmd) job() (driver.Job, error) {
+	program, given, err := c.Program.load()
+	job := driver.Job{Program: program, Settings: c.Settings.settings(), Values: given, Adopt: true, Profile: c.Profile}
+	if s := job.Settings; err == nil && s.Machine == "" && !program.Spmd && (s.Layout != "" || len(s.Fail) > 0) {
+		err = diag.Errorf(diag.Input, diag.Span{}, "--layout and --fail need a network").Hint("name one, as in --machine mesh")
+	}
+	return job, err
+}
+
+// runWatched runs a job, with its printed lines on one stream and its progress on another.
+func runWatched(ctx context.Context, job driver.Job, printed, status io.Writer) (*driver.Result, error) {
+	progress := terminal.NewProgress(status)
+	defer progress.Clear()
+	lines := bufio.NewWriter(terminal.SafeWriter(progress.Above(printed)))
+	job.Print = lines
+	job.Progress = func(steps, work int64) {
+		_ = lines.Flush() // the last Flush reports a failure
+		progress.Update("running: step %s, work %s (Ctrl-C stops)", report.Number(steps), report.Number(work))
+	}
+	result, err := job.Run(ctx)
+	return result, cmp.Or(err, lines.Flush())
+}

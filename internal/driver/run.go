@@ -1,0 +1,93 @@
+package driver
+
+import (
+	"context"
+
+	"pram/emulate"
+	"pram/emulate/spmd"
+	"pram/emulate/topology"
+	"pram/machine"
+)
+
+// Run is a job under way. The machine's own methods step it and keep or undo its writes.
+type Run struct {
+	*machine.Machine
+	Network  *topology.Network // nil on the bare PRAM
+	Lowering *emulate.Lowering // nil unless the steps are emulated on the network
+	Cluster  *spmd.Cluster     // nil unless the program has spmd blocks
+
+	job   Job
+	model machine.Model
+}
+
+// Result is what a run gave and what it cost.
+type Result struct {
+	machine.Report
+	Model   machine.Model
+	Procs   int64 // 0 unless the steps were shared among so many processors or nodes
+	Seed    uint64
+	Outputs []machine.Variable // nil unless the run finished
+	Network *emulate.Report
+	Spmd    *spmd.Report
+
+	Profiled bool
+	Traffic  []emulate.LineTraffic // of a profiled run on a network
+}
+
+// Finish runs to the end or to a fault, and returns a result either way.
+func (r *Run) Finish(ctx context.Context) (*Result, error) {
+	err := r.Run(ctx)
+	result := r.Summary()
+	if err == nil {
+		result.Outputs = r.Outputs()
+	}
+	return result, err
+}
+
+// Summary returns the costs so far.
+func (r *Run) Summary() *Result {
+	result := &Result{Report: r.Report(), Model: r.model, Procs: r.procs(), Seed: r.job.Settings.Seed, Profiled: r.job.Profile}
+	if r.Lowering != nil {
+		result.Network = new(r.Lowering.Report())
+		if r.job.Profile {
+			result.Traffic = r.Lowering.Lines()
+		}
+	}
+	if r.Cluster != nil {
+		result.Spmd = new(r.Cluster.Report())
+	}
+	return result
+}
+
+// Listen replaces the listeners of a job that started with some. The network listens on.
+func (r *Run) Listen(listeners ...machine.Listener) { r.Machine.Listen(r.audience(listeners)) }
+
+func (r *Run) procs() int64 {
+	if r.Network != nil {
+		return int64(r.Network.Nodes())
+	}
+	return r.job.Settings.Procs
+}
+
+// audience joins the network and other listeners into one, which is nil if there are none.
+func (r *Run) audience(others []machine.Listener) machine.Listener {
+	var all listeners
+	if r.Lowering != nil {
+		all = append(all, r.Lowering)
+	}
+	if all = append(all, others...); len(all) == 0 {
+		return nil
+	}
+	return all
+}
+
+type listeners []machine.Listener
+
+func (all listeners) Step(step *machine.Step) error {
+	for _, listener := range all {
+		if err := listener.Step(step); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package driver
+
+import (
+	"cmp"
+	"strings"
+
+	"pram/emulate"
+	"pram/emulate/spmd"
+	"pram/emulate/topology"
+	"pram/lang/diag"
+	"pram/lang/ir"
+	"pram/machine"
+)
+
+// MaxProcs is the most processors that a PRAM's steps may be shared among.
+const MaxProcs = 1 << 32
+
+// Settings say how to run a program. An empty name or a zero count means the default.
+type Settings struct {
+	Model   string // overrides the program's own
+	Machine string // a network, or "bsp"
+	Procs   int64
+	Layout  string
+	Fail    []string // links to take out of the network
+	Seed    uint64
+	Prices  spmd.Costs
+	Limits  machine.Limits
+	MaxHops int64
+}
+
+// Defaults are the settings of a user who names none.
+func Defaults() Settings { return Settings{Seed: 1, Prices: spmd.DefaultCosts()} }
+
+// Validate refuses settings that no program could run under.
+func (s Settings) Validate() error {
+	_, err := Job{Program: &ir.Program{}, Settings: s}.wire()
+	return err
+}
+
+// ModelOf returns the model in force for a program.
+func (s Settings) ModelOf(p *ir.Program) (machine.Model, error) {
+	return machine.ParseModel(cmp.Or(s.Model, p.Model, "crew"))
+}
+
+func (s Settings) layout() (emulate.Layout, error) {
+	return emulate.ParseLayout(cmp.Or(s.Layout, emulate.Hash.String()))
+}
+
+func (s Settings) checkProcs() error {
+	if s.Procs < 0 || s.Procs > MaxProcs {
+		return diag.Errorf(diag.Input, diag.Span{}, "--procs is %d, but the limit is 2^32", s.Procs)
+	}
+	return nil
+}
+
+// linked returns the network of spmd blocks, and its name in the report if that is another.
+func (s Settings) linked() (network *topology.Network, alias string, err error) {
+	name := cmp.Or(s.Machine, "complete")
+	if strings.EqualFold(name, "bsp") {
+		name, alias = "complete", "bsp"
+	}
+	if network, err = topology.New(name, int(s.Procs)); err == nil {
+		network, err = network.Fail(s.Fail...)
+	}
+	return network, alias, err
+}

@@ -1,0 +1,62 @@
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+
+	"pram/emulate"
+	"pram/emulate/spmd"
+	"pram/internal/driver"
+	"pram/internal/values"
+	"pram/machine"
+)
+
+// costs are the keys of the JSON report after the outputs.
+type costs struct {
+	Model      machine.Model   `json:"model"`
+	Needs      machine.Model   `json:"needs"`
+	Steps      int64           `json:"steps"`
+	Work       int64           `json:"work"`
+	Processors int64           `json:"processors"`
+	Memory     int64           `json:"memory"`
+	Procs      int64           `json:"procs,omitzero"`
+	Time       *int64          `json:"time,omitzero"`
+	Network    *emulate.Report `json:"network,omitzero"`
+	Spmd       *spmd.Report    `json:"spmd,omitzero"`
+	Seed       uint64          `json:"seed"`
+	Drawn      []string        `json:"drawn,omitempty"`
+	Notes      []string        `json:"notes,omitempty"`
+	Profile    []lineCost      `json:"profile,omitzero"`
+}
+
+// JSON writes a run's report as one object on one line. The outputs are streamed, since their
+// text may be larger than the arrays themselves.
+func JSON(w io.Writer, r *driver.Result) error {
+	var rest bytes.Buffer
+	if err := Encode(&rest, costsOf(r)); err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(w, 64<<10)
+	fmt.Fprintf(out, `{"format":%d,"outputs":`, Format)
+	if err := values.WriteJSON(out, r.Outputs); err != nil {
+		return err
+	}
+	fmt.Fprintf(out, ",%s", bytes.TrimPrefix(rest.Bytes(), []byte("{")))
+	return out.Flush()
+}
+
+func costsOf(r *driver.Result) costs {
+	c := costs{
+		Model: r.Model, Needs: r.Needs, Steps: r.Steps, Work: r.Work, Processors: r.Processors, Memory: r.Memory,
+		Procs: r.Procs, Network: r.Network, Spmd: r.Spmd, Seed: r.Seed, Drawn: r.Drawn, Notes: notes(r),
+	}
+	if r.Procs > 0 {
+		c.Time = &r.Time
+	}
+	if r.Profiled {
+		c.Profile = profileOf(r)
+	}
+	return c
+}

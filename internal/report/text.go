@@ -1,0 +1,109 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"pram/emulate"
+	"pram/internal/driver"
+	"pram/internal/terminal"
+	"pram/lang/diag"
+	"pram/machine"
+)
+
+// Text writes a run's outputs and costs for people.
+func Text(w io.Writer, style terminal.Style, r *driver.Result) error {
+	p := page{style: style}
+	for _, output := range r.Outputs {
+		p.line(style.Bold(diag.Sanitize(output.Name)) + " = " + Value(style, output.Value))
+	}
+	p.costs(r)
+	return p.writeTo(w)
+}
+
+// Costs writes what Text does, but for the outputs.
+func Costs(w io.Writer, style terminal.Style, r *driver.Result) error {
+	p := page{style: style}
+	p.costs(r)
+	return p.writeTo(w)
+}
+
+// Value writes a value in a few lines at most: a matrix row by row, and a long array shortened,
+// with its size.
+func Value(style terminal.Style, v machine.Value) string {
+	most := [...]int{0, 32, 12, 4, 4}[v.Type.Dims]
+	text, shape, cut := v.Shortened(most), []string{}, false
+	for _, n := range v.Lens {
+		shape, cut = append(shape, Number(n)), cut || n > int64(most)
+	}
+	if cut && v.Type.Dims == 1 {
+		text = v.Shortened(12)
+	}
+	if v.Type.Dims == 2 && len(text) > pageWidth/2 {
+		rows := strings.NewReplacer("], [", "],\n  [", "], ..., [", "],\n  ...,\n  [").Replace(text[1 : len(text)-1])
+		text = "[\n  " + rows + "\n]"
+	}
+	if cut {
+		text += style.Dim(" (" + strings.Join(shape, " × ") + " cells)")
+	}
+	return text
+}
+
+func (p *page) costs(r *driver.Result) {
+	if r.Spmd == nil || r.Steps > 0 {
+		p.pram(r)
+	}
+	if r.Network != nil {
+		p.network(r.Network)
+	}
+	if r.Spmd != nil {
+		p.spmd(r.Spmd)
+	}
+	if r.Profiled {
+		p.profile(profileOf(r))
+	}
+	for k, note := range notes(r) {
+		if k == 0 {
+			p.section("")
+		}
+		p.note(note)
+	}
+}
+
+func (p *page) pram(r *driver.Result) {
+	p.section("PRAM, model " + r.Model.String())
+	list := []figure{
+		{"steps", Number(r.Steps), ""},
+		{"work", Number(r.Work), "active processors, summed over the steps"},
+		{"processors", Number(r.Processors), "the most in one step"},
+		{"memory", Number(r.Memory), "the most array cells at once"},
+	}
+	if r.Procs > 0 && r.Spmd == nil {
+		list = append(list, figure{"time", Number(r.Time), "turns on " + Count(r.Procs, "processor")})
+	}
+	p.figures(append(list, figure{"needs", r.Needs.String(), "the weakest model that allows this run"})...)
+}
+
+func (p *page) network(n *emulate.Report) {
+	p.section(fmt.Sprintf("%s, %s, %s layout", n.Name, Count(int64(n.Nodes), "node"), n.Layout))
+	turns := Count(n.Turns, "turn")
+	if n.BSP {
+		p.figures(
+			figure{"steps", Decimal(n.Steps), fmt.Sprintf("%s + g × h + l × supersteps, with g = %s and l = %s", turns, Decimal(n.G), Decimal(n.L))},
+			figure{"h", Number(n.H), "packets at the busiest node, summed over the supersteps"},
+			figure{"supersteps", Number(n.Supersteps), ""},
+		)
+		return
+	}
+	simulated := "simulated, packet by packet"
+	if n.Textbook > 0 {
+		simulated += fmt.Sprintf(": %.2f × textbook", n.Steps/float64(n.Textbook))
+	}
+	p.figures(
+		figure{"steps", Decimal(n.Steps), simulated},
+		figure{"textbook", Number(n.Textbook), fmt.Sprintf("%s + %s × diameter %d", turns, Count(n.Trips, "trip"), n.Diameter)},
+		figure{"unloaded", Number(n.Unloaded), "if no packet ever waited"},
+		figure{"hops", Number(n.Hops), "by " + Count(n.Packets, "packet")},
+	)
+}
