@@ -1,10 +1,10 @@
 package emulate
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
+
+	"pram/lang/diag"
 )
 
 // The textbook figure is a bound for a network without queues, so any excess deserves a reason,
@@ -49,41 +49,40 @@ func (l *Lowering) explainLocality(r Report) string {
 	return "Locality keeps cells near the processors that use them: " + routes
 }
 
-// explainQueues blames the reference that lost the most cycles among those with a jam.
 func (l *Lowering) explainQueues(r Report) []string {
-	delay := func(t traffic) int64 { return t.cycles - t.longest }
-	why := []string{fmt.Sprintf("Packets queue for links, which adds %d steps that the textbook figure ignores.", delay(l.ledger.traffic))}
-	jammed := slices.DeleteFunc(l.references(), func(ref *reference) bool { return ref.worst.cycles == 0 })
-	if len(jammed) == 0 { // only replies over one-way links were held up
+	why := []string{fmt.Sprintf("Packets queue for links, which adds %d steps that the textbook figure ignores.", l.ledger.delay())}
+	j := &l.ledger.jam
+	if j.ref == nil { // only replies over one-way links were held up
 		return why
 	}
-	ref := slices.MaxFunc(jammed, func(a, b *reference) int { return cmp.Compare(delay(a.traffic), delay(b.traffic)) })
-	verb := "Reading"
-	if ref.write {
+	verb, at := "Reading", j.ref.at
+	if j.ref.write {
 		verb = "Writing"
 	}
 	return append(why,
 		fmt.Sprintf("%s %s at %s:%d accounts for %d of them: in step %d, one trip takes %d cycles where the diameter is %d.",
-			verb, strings.Join(strings.Fields(ref.at.Text()), " "), ref.at.File.Name, ref.at.Line(),
-			delay(ref.traffic), ref.worst.step, ref.worst.cycles, r.Diameter),
-		l.explainJam(ref.worst))
+			verb, diag.Shorten(strings.Join(strings.Fields(at.Text()), " "), 60), at.File.Name, at.Line(),
+			j.ref.traffic.delay(), j.step, j.cycles, r.Diameter),
+		l.explainJam(j))
 }
 
-func (l *Lowering) explainJam(j jam) string {
-	bottleneck := fmt.Sprintf("%d packets need the link from %s to %s", j.load, l.net.VertexName(j.link.From), l.net.VertexName(j.link.To))
+func (l *Lowering) explainJam(j *jam) string {
+	link, load := j.busiestLink(l.carrier.(*trips).couriers[0].router)
+	if l.net.Family == "bus" {
+		return fmt.Sprintf("A bus carries one packet per cycle in all, and %d need it.", load)
+	}
 	remedy := " The hash layout would scatter them."
 	if l.config.Layout == Hash || l.net.Facts().Bisection.Value == 1 {
 		remedy = ""
 	}
-	switch {
-	case l.net.Family == "bus":
-		return fmt.Sprintf("A bus carries one packet per cycle in all, and %d need it.", j.load)
-	case j.hotCells >= j.load && (j.hotCells > 2 || l.net.Family == "crossbar"):
+	if node, cells := j.hottestNode(); cells >= load {
 		return fmt.Sprintf("Node %d is a hot node: it owns %d of the cells that are wanted at once, and packets for different cells cannot combine.%s",
-			j.hotNode, j.hotCells, remedy)
-	case j.pattern != "":
-		return fmt.Sprintf("The packets form %s, whose routes crowd onto a few links: %s.%s", j.pattern, bottleneck, remedy)
-	default:
-		return fmt.Sprintf("Their routes overlap: %s.%s", bottleneck, remedy)
+			node, cells, remedy)
 	}
+	cause := "Their routes overlap"
+	if pattern := patternOf(j.packets, l.net.Nodes()); pattern != "" {
+		cause = "The packets form " + pattern + ", whose routes crowd onto a few links"
+	}
+	return fmt.Sprintf("%s: %d packets need the link from %s to %s.%s",
+		cause, load, l.net.VertexName(link.From), l.net.VertexName(link.To), remedy)
 }

@@ -8,49 +8,53 @@ import (
 	"pram/emulate/topology"
 )
 
-// jam describes a trip that queues made longer than the diameter.
+// jam is the trip that best shows why queues matter: the slowest one of the reference that has
+// lost the most cycles. Only trips that take longer than the diameter qualify.
 type jam struct {
-	step     int64
-	cycles   int
-	link     topology.Hop // the busiest
-	load     int          // the packets that crossed it
-	hotNode  int32        // the node with the most cells asked for
-	hotCells int
-	pattern  string // the name of a permutation that the packets follow, if any
+	ref     *reference // nil if there has been none
+	step    int64
+	cycles  int
+	packets []router.Packet
 }
 
-// outdoneBy asks for a clearly longer trip, since examining one is slow.
-func (j *jam) outdoneBy(trip router.Trip, diameter int) bool {
-	return trip.Cycles > max(diameter, j.cycles+j.cycles/4)
+// outdoneBy asks another reference for a clear lead, so that equals do not keep taking turns.
+func (j *jam) outdoneBy(ref *reference, trip router.Trip) bool {
+	if j.ref == nil || j.ref == ref {
+		return trip.Cycles > j.cycles
+	}
+	return ref.traffic.delay() > j.ref.traffic.delay()+j.ref.traffic.delay()/8
 }
 
-// examine routes a trip once more, to see where its packets meet.
-func examine(r *router.Router, net *topology.Network, packets []router.Packet) jam {
-	j := jam{pattern: patternOf(packets, net.Nodes())}
-	// Only a link with a queue can be at fault, and those are few enough for a map.
-	queued := map[topology.Link]int{}
-	r.Send(packets, func(move router.Move) {
+// busiestLink routes the trip again, and counts the packets on each link that has a queue.
+func (j *jam) busiestLink(r *router.Router) (busiest topology.Hop, most int) {
+	loads := map[topology.Link]int{}
+	r.Send(j.packets, func(move router.Move) {
 		if move.Waited > 0 {
-			queued[move.Link] = 0
+			loads[move.Link] = 0
 		}
 	})
-	j.cycles = r.Send(packets, func(move router.Move) {
-		if load, ok := queued[move.Link]; ok && move.Joins == router.Alone {
-			if queued[move.Link] = load + 1; load == j.load {
-				j.link, j.load = move.Hop, load+1
+	r.Send(j.packets, func(move router.Move) {
+		if load, queued := loads[move.Link]; queued && move.Joins == router.Alone {
+			if loads[move.Link] = load + 1; load == most {
+				busiest, most = move.Hop, load+1
 			}
 		}
-	}).Cycles
+	})
+	return busiest, most
+}
+
+// hottestNode is the node that others ask for the most different cells.
+func (j *jam) hottestNode() (hottest int32, most int) {
 	seen, cells := map[int64]bool{}, map[int32]int{}
-	for _, p := range packets {
+	for _, p := range j.packets {
 		if p.From != p.To && !seen[p.Cell] {
 			seen[p.Cell] = true
-			if cells[p.To]++; cells[p.To] > j.hotCells {
-				j.hotNode, j.hotCells = p.To, cells[p.To]
+			if cells[p.To]++; cells[p.To] > most {
+				hottest, most = p.To, cells[p.To]
 			}
 		}
 	}
-	return j
+	return hottest, most
 }
 
 // patternOf names the two permutations that are famous for defeating fixed routes. It looks at

@@ -20,12 +20,16 @@ func (t *traffic) add(packets int, trip router.Trip) {
 	t.longest += int64(trip.Longest)
 }
 
+// delay is the cycles that queues have added.
+func (t *traffic) delay() int64 { return t.cycles - t.longest }
+
 // ledger holds the totals of a run.
 type ledger struct {
 	traffic
 	h                  int64
 	turns, fewestTurns int64
 	mostUneven         unevenStep
+	jam                jam
 }
 
 // unevenStep is a step in which one node has more than its share of the processors.

@@ -3,27 +3,28 @@ package emulate
 import (
 	"slices"
 
+	"pram/emulate/router"
 	"pram/machine"
 )
 
-// schedule says in which turn, and on which node, each of a step's processors runs. It numbers
-// them by slots: turn after turn, and within a turn in processor order.
+// schedule says in which turn, and on which node, each of a step's processors runs.
 type schedule struct {
 	active, nodes int
 	turns         int
 	busiest       int32 // a node that runs in every turn
 
-	// These are not needed if the schedule is even: the processor of rank r has slot r, and node r mod p.
+	// An even schedule needs no tables: rank r runs in turn r / p, on node r mod p.
 	even   bool
 	nodeAt []int32 // by rank
-	slots  []int32 // by rank; takes over the memory of nodeAt
-	sender []int32 // by slot
-	starts []int32 // by turn, and one more
+	seats  []seat  // turn after turn, and within a turn in processor order
+	starts []int32 // where each turn's seats start, and one more
 
 	load   counter
 	ranks  []int32
 	places []machine.Place
 }
+
+type seat struct{ rank, node int32 }
 
 func resized[T any](buffer []T, length int) []T { return slices.Grow(buffer[:0], length)[:length] }
 
@@ -52,7 +53,7 @@ func (s *schedule) count(step *machine.Step, p placement) {
 // fewestTurns is Brent's figure.
 func (s *schedule) fewestTurns() int { return (s.active + s.nodes - 1) / s.nodes }
 
-// arrange hands out the slots. After it, node must not be called.
+// arrange fills the seats.
 func (s *schedule) arrange() {
 	if s.even {
 		return
@@ -60,7 +61,7 @@ func (s *schedule) arrange() {
 	// A turn starts after all processors of earlier turns: up to that many from each node.
 	s.starts = resized(s.starts, s.turns+2)
 	clear(s.starts)
-	next := s.starts[1:] // the slot to hand out next in each turn, which ends as the next turn's start
+	next := s.starts[1:] // the seat to fill next in each turn, which ends as the next turn's start
 	for _, node := range s.load.used {
 		next[s.load.counts[node]]++
 	}
@@ -69,21 +70,36 @@ func (s *schedule) arrange() {
 		working -= next[turn]
 		next[turn], start = start, start+working
 	}
-	s.slots, s.sender = s.nodeAt, resized(s.sender, s.active)
+	s.seats = resized(s.seats, s.active)
 	s.load.reset(s.nodes)
 	for rank, node := range s.nodeAt {
 		turn := s.load.add(node, 1)
-		slot := next[turn]
-		s.slots[rank], s.sender[slot], next[turn] = slot, node, slot+1
+		s.seats[next[turn]] = seat{int32(rank), node}
+		next[turn]++
 	}
 }
 
-// slotsOf is the range of a turn's slots.
-func (s *schedule) slotsOf(turn int) (from, to int) {
-	if s.even {
-		return turn * s.nodes, min((turn+1)*s.nodes, s.active)
+// packets makes one for each processor of a turn that wants a cell, in processor order. It leaves
+// them unaddressed.
+func (s *schedule) packets(buffer []router.Packet, turn int, wantedByRank []cell) []router.Packet {
+	count := 0
+	add := func(node int32, wanted cell) {
+		buffer[count] = router.Packet{From: node, Cell: int64(wanted)}
+		if wanted != noCell {
+			count++
+		}
 	}
-	return int(s.starts[turn]), int(s.starts[turn+1])
+	buffer = resized(buffer, min(s.nodes, s.active))
+	if s.even {
+		for node, wanted := range wantedByRank[turn*s.nodes : min((turn+1)*s.nodes, s.active)] {
+			add(int32(node), wanted)
+		}
+	} else {
+		for _, seat := range s.seats[s.starts[turn]:s.starts[turn+1]] {
+			add(seat.node, wantedByRank[seat.rank])
+		}
+	}
+	return buffer[:count]
 }
 
 func (s *schedule) node(rank int32) int32 {

@@ -44,7 +44,6 @@ type reference struct {
 	write    bool
 	accesses []*machine.Access // in this step
 	traffic  traffic           // over the whole run
-	worst    jam
 }
 
 // uses counts the processors that use the reference in this step.

@@ -31,15 +31,16 @@ type trips struct {
 
 	step     *step
 	group    []*reference // those whose rounds are being routed
-	wanted   []cell       // for each of the group, and each slot: the cell that its processor uses
+	wanted   []cell       // for each of the group, and each rank: the cell that the processor uses
 	outcomes []outcome    // of the present wave
+
+	ranks, offsets []int32
 }
 
 // courier is one core's share of the buffers.
 type courier struct {
-	router         *router.Router
-	packets        []router.Packet
-	ranks, offsets []int32
+	router  *router.Router
+	packets []router.Packet
 }
 
 // outcome is what one round took. The reply is zero for a write.
@@ -115,21 +116,18 @@ func (t *trips) tabulate() {
 	t.wanted = resized(t.wanted, len(t.group)*s.Active)
 	clear(t.wanted)
 	for k, ref := range t.group {
-		wanted, c := t.wanted[k*s.Active:], t.couriers[0]
+		wanted := t.wanted[k*s.Active:]
 		for _, access := range ref.accesses {
-			c.ranks, c.offsets = access.Ranks(c.ranks), access.Offsets(c.offsets)
+			t.ranks, t.offsets = access.Ranks(t.ranks), access.Offsets(t.offsets)
 			first := s.cells.first(access.Array)
-			for i, slot := range c.ranks {
-				if !s.schedule.even {
-					slot = s.schedule.slots[slot]
-				}
-				wanted[slot] = first + cell(c.offsets[i])
+			for i, rank := range t.ranks {
+				wanted[rank] = first + cell(t.offsets[i])
 			}
 		}
 	}
 }
 
-// round tells a round's number apart. Rounds are numbered turn by turn.
+// round finds the turn of a round, and its reference within the group. Rounds are numbered turn by turn.
 func (t *trips) round(number int) (turn, reference int) {
 	return number / len(t.group), number % len(t.group)
 }
@@ -139,21 +137,9 @@ func (t *trips) round(number int) (turn, reference int) {
 func (t *trips) gather(c *courier, round int) []router.Packet {
 	s := t.step
 	turn, k := t.round(round)
-	from, to := s.schedule.slotsOf(turn)
-	c.packets = resized(c.packets, to-from)
-	packets, count := c.packets, 0
-	for i, wanted := range t.wanted[k*s.Active:][from:to] {
-		node := int32(i)
-		if !s.schedule.even {
-			node = s.schedule.sender[from+i]
-		}
-		packets[count] = router.Packet{From: node, Cell: int64(wanted)}
-		if wanted != noCell {
-			count++
-		}
-	}
-	s.cells.address(packets[:count], s.placement)
-	return packets[:count]
+	c.packets = s.schedule.packets(c.packets, turn, t.wanted[k*s.Active:])
+	s.cells.address(c.packets, s.placement)
+	return c.packets
 }
 
 func (t *trips) route(c *courier, round int, out *outcome) {
@@ -199,9 +185,8 @@ func (t *trips) enter(first int, books *ledger) error {
 		if !ref.write {
 			books.enterTrip(ref, out.packets, out.reply)
 		}
-		if ref.worst.outdoneBy(out.request, t.diameter) {
-			ref.worst = examine(t.couriers[0].router, t.net, t.gather(t.couriers[0], first+i))
-			ref.worst.step = t.step.Number
+		if j := &books.jam; out.request.Cycles > t.diameter && j.outdoneBy(ref, out.request) {
+			*j = jam{ref, t.step.Number, out.request.Cycles, append(j.packets[:0], t.gather(t.couriers[0], first+i)...)}
 		}
 		if books.hops > t.config.MaxHops {
 			return diag.Errorf(diag.Limit, ref.at, "packets have made more than %d hops (--max-hops)", t.config.MaxHops).
