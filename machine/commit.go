@@ -2,6 +2,7 @@ package machine
 
 import (
 	"math"
+	"slices"
 
 	"pram/lang/diag"
 	"pram/lang/ir"
@@ -84,7 +85,19 @@ func (m *Machine) combine(policy Policy) *diag.Error {
 	case timed && m.node == nil && c.met:
 		m.report.Needs.Writes = max(m.report.Needs.Writes, Common)
 	}
+	if c.met && policy != Sum && t.timing == code.Timed && m.report.LostUpdate.File == nil {
+		m.noteLostUpdate()
+	}
 	return m.spend(2 * int64(t.active))
+}
+
+// noteLostUpdate looks for two processors that both added to a cell, of which only one counted.
+func (m *Machine) noteLostUpdate() {
+	updates := slices.DeleteFunc(slices.Clone(m.batch.writes), func(r *record) bool { return !r.Compound })
+	if m.workers[0].collide(updates) {
+		culprit, _ := m.contested(updates, isShared)
+		m.report.LostUpdate = culprit.Operation
+	}
 }
 
 // storeRange stores what some lanes of a record write.
@@ -113,9 +126,6 @@ func (c *combiner) storeRange(r *record, from, to int) {
 
 // storeWords is storeRange for scalars. It stops at the first write that is out of the ordinary.
 func (c *combiner) storeWords(r *record, k, to int, stamps []uint8, stamp uint8) int {
-	if r.Compound && c.policy != Sum && c.report.LostUpdate.File == nil {
-		return k
-	}
 	words, merge, kind := r.array.field(0), c.merger(r, 0), r.Type.Kind(0)
 	for ; k < to; k++ {
 		at, word := r.offset(k), r.values[k]
@@ -153,9 +163,6 @@ func (c *combiner) storeFirst(r *record, k int, at int32) {
 func (c *combiner) storeAgain(r *record, k int, at int32) {
 	c.met = true
 	c.uncommon = c.uncommon || r.Fold != 0 || !r.agrees(k, at)
-	if r.Compound && c.policy != Sum && c.report.LostUpdate.File == nil && c.batch.timing == code.Timed {
-		c.report.LostUpdate = r.Operation
-	}
 	if c.merger(r, 0) == nil {
 		if c.prefers(r, k, at) {
 			c.storeFirst(r, k, at)

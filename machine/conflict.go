@@ -80,7 +80,6 @@ func (m *Machine) contested(records []*record, guilty func(contest) bool) (culpr
 		}
 	}
 	slices.SortFunc(all, func(a, b touch) int { return cmp.Compare(a.rank, b.rank) })
-	m.batch.heard.Clash = Clash{culprit.array, culprit.cell(), culprit.Write}
 	return culprit, all
 }
 
@@ -153,6 +152,7 @@ func (m *Machine) writeConflict(writes []*record) *diag.Error {
 func (m *Machine) conflict(culprit touch, all []touch, second touch, access string, allowed Model) *diag.Error {
 	cell := culprit.array.CellName(culprit.cell())
 	err := diag.Errorf(diag.Conflict, culprit.At, "%s processors %s %s in step %d", grouped(int64(len(all))), access, cell, m.steps)
+	m.batch.heard.Clash = Clash{culprit.array, culprit.cell(), culprit.Write}
 	var names []string
 	for _, t := range []touch{all[0], second} {
 		name := m.name(t.processor(t.lane))

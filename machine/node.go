@@ -113,7 +113,8 @@ func (m *Machine) advanceCluster() error {
 			m.memory.used.Add(-nodeBytes)
 		}
 		b := m.root.block
-		m.put(b, b.groups[0].pc+1, b.take(0))
+		next := b.groups[0].pc + 1
+		m.put(b, next, b.take(0))
 		m.enqueue(b)
 		m.cluster.active = false
 	}
@@ -122,6 +123,10 @@ func (m *Machine) advanceCluster() error {
 
 // ID is the node's number, from 0.
 func (n *Node) ID() int { return n.id }
+
+// Watched reports whether each statement must run at its own time, because somebody is stepping,
+// or may look at the node's cells.
+func (n *Node) Watched() bool { return n.machine.cluster.stepping || n.machine.code.Watchful }
 
 // Spend charges the cluster's own time to the effort limit.
 func (n *Node) Spend(effort int64) { n.machine.effort += effort }
@@ -135,7 +140,7 @@ func (n *Node) Resume() *Request {
 		n.frame = nil
 	}
 	until := int64(math.MaxInt64)
-	if m.cluster.stepping || m.code.Watchful {
+	if n.Watched() {
 		until = t.steps + 1
 	}
 	switch err := m.advance(until); {

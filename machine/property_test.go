@@ -1,0 +1,182 @@
+package machine
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"pram/lang"
+	"pram/lang/diag"
+	"pram/lang/ir"
+)
+
+func compile(t testing.TB, source string) *ir.Program {
+	t.Helper()
+	p, err := lang.Compile(diag.NewFile("test.pram", source), lang.Options{})
+	require.NoError(t, err, source)
+	return p
+}
+
+// outcome is all that a user could see of a run.
+type outcome struct {
+	Report  Report
+	Outputs string
+	Printed string
+	Error   string
+	fault   *diag.Error
+}
+
+func observe(t testing.TB, p *ir.Program, c Config) (o outcome) {
+	t.Helper()
+	var printed strings.Builder
+	c.Print = &printed
+	m, err := New(p, c)
+	if err == nil {
+		err = m.Run(t.Context())
+		o.Report, o.Printed = m.Report(), printed.String()
+	}
+	if err == nil {
+		o.Outputs = fmt.Sprint(m.Outputs())
+		return o
+	}
+	o.fault = asDiag(err)
+	text, _ := json.Marshal(err)
+	o.Error, o.Report = string(text), Report{Steps: o.Report.Steps}
+	return o
+}
+
+// digest hashes what a listener hears, in a way that does not depend on how the step is cut up.
+type digest struct{ sum uint64 }
+
+func (d *digest) add(parts ...any) {
+	hash := fnv.New64a()
+	fmt.Fprint(hash, parts...)
+	d.sum += hash.Sum64()
+}
+
+func (d *digest) Step(s *Step) error {
+	for i := 0; i < len(s.Batches) && s.Fault == nil; i++ {
+		places := s.Batches[i].Places(nil)
+		for k, rank := range s.Batches[i].Ranks(nil) {
+			d.add(s.Number, rank, places[k], s.Batches[i].At().From)
+		}
+	}
+	for i := 0; i < len(s.Accesses) && s.Fault == nil; i++ {
+		a := &s.Accesses[i]
+		offsets := a.Offsets(nil)
+		for k, rank := range a.Ranks(nil) {
+			instance := a.Array.Instance(a.Array.Find(offsets[k]))
+			d.add(s.Number, rank, a.At.From, a.Write, instance.ID, instance.Owner, offsets[k]-instance.First)
+		}
+	}
+	return nil
+}
+
+type dealer struct{}
+
+func (dealer) Root() Place                         { return 1 }
+func (dealer) Deal(parent Place, j, k int64) Place { return (parent*Place(k) + Place(j)) % 1009 }
+
+// modelFor favours the models under which a generated program gets far.
+func modelFor(seed uint64) Model {
+	if seed%4 == 0 {
+		return Models()[seed/4%14]
+	}
+	return Model{true, Arbitrary + Policy(seed%5)}
+}
+
+func checkShortcuts(t testing.TB, source string, seed uint64) {
+	p := compile(t, source)
+	c := Config{Model: modelFor(seed), Seed: seed, Procs: 3, Profile: seed%3 == 0, Cores: 1}
+	c.tuning = tuning{pageRows: 1, longRun: 1, bigTeam: 1, grain: 1, plain: true}
+	want := observe(t, p, c)
+	var heard []uint64
+	for i, tuned := range []tuning{
+		c.tuning, defaultTuning(),
+		{pageRows: 8, longRun: 3, bigTeam: 4, grain: 1}, {pageRows: 100, longRun: 8, bigTeam: 100, grain: 1},
+	} {
+		c.tuning, c.Cores, c.Listener, c.Layout = tuned, i+1, nil, nil
+		require.Equal(t, want.visible(), observe(t, p, c).visible(), "seed %d, %s, %+v\n%s", seed, c.Model, tuned, source)
+		if seed%2 == 0 {
+			listener := &digest{}
+			c.Listener, c.Layout = listener, dealer{}
+			require.Equal(t, want.visible(), observe(t, p, c).visible(), "seed %d, listening, %+v\n%s", seed, tuned, source)
+			heard = append(heard, listener.sum)
+		}
+	}
+	require.LessOrEqual(t, len(slices.Compact(heard)), 1, "seed %d: listeners heard different runs\n%s", seed, source)
+}
+
+func (o outcome) visible() outcome {
+	o.fault = nil
+	return o
+}
+
+// checkReference reports whether the run reached its end.
+func checkReference(t testing.TB, source string, seed uint64) bool {
+	p, model := compile(t, source), modelFor(seed)
+	got := observe(t, p, Config{Model: model, Winner: LastWriter})
+	want, fault := runReference(p, model)
+	context := fmt.Sprintf("seed %d, %s: %s\n%s", seed, model, got.Error, source)
+	if fault.kind != "" || got.fault != nil {
+		require.NotNil(t, got.fault, "want %v; %s", fault, context)
+		access, _ := got.fault.Details["access"].(string)
+		require.Equal(t, fault, refFault{string(got.fault.Kind), access}, context)
+		require.Equal(t, want.report.Steps, got.Report.Steps, context)
+		return false
+	}
+	got.Report.LostUpdate = diag.Span{}
+	require.Equal(t, want.report, got.Report, context)
+	require.Equal(t, want.outputs(p), got.Outputs, context)
+	require.Equal(t, want.printed.String(), got.Printed, context)
+	return true
+}
+
+func (r *reference) outputs(p *ir.Program) string {
+	var outputs []Variable
+	for _, v := range p.Outputs {
+		d := r.globals[v]
+		value := Value{Type: v.Type, Lens: d.lens, Fields: make([][]int64, len(v.Type.Fields))}
+		for _, cell := range append(d.cells, d) {
+			for field, word := range cell.fields {
+				value.Fields[field] = append(value.Fields[field], word)
+			}
+		}
+		outputs = append(outputs, Variable{v.Name, value})
+	}
+	return fmt.Sprint(outputs)
+}
+
+const generated = 300
+
+func TestShortcutsChangeNothing(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(generated) {
+		checkShortcuts(t, generate(seed, true), seed)
+	}
+}
+
+func TestEngineMatchesReference(t *testing.T) {
+	t.Parallel()
+	finished := 0
+	for seed := range uint64(generated) {
+		if checkReference(t, generate(seed, false), seed) {
+			finished++
+		}
+	}
+	require.Greater(t, finished, generated/4, "too few generated programs reach their end")
+	require.Less(t, finished, generated*9/10, "too few generated programs fail")
+}
+
+func FuzzEngine(f *testing.F) {
+	f.Add(uint64(generated))
+	f.Fuzz(func(t *testing.T, seed uint64) {
+		checkShortcuts(t, generate(seed, true), seed)
+		checkReference(t, generate(seed, false), seed)
+	})
+}
