@@ -11,6 +11,8 @@ type commands struct {
 
 	Run        runCmd                `cmd:"" help:"Run a program, and report its outputs and costs."`
 	Check      checkCmd              `cmd:"" help:"Check programs without running them."`
+	Repl       replCmd               `cmd:"" help:"Try statements at a prompt. This is what pram does with no arguments."`
+	Debug      debugCmd              `cmd:"" help:"Step through a program, and see who reads and writes which cell."`
 	Net        netCommand            `cmd:"" help:"Describe, compare and draw networks, and route packets through them."`
 	Embed      embedCommand          `cmd:"" help:"Map one network into another, and measure the fit."`
 	Doc        docCmd                `cmd:"" help:"Look up the library and the built-ins."`

@@ -105,7 +105,7 @@ func (r *reader) repl(b block) {
 	if b.name != "continued" {
 		r.session, r.typed = exchange{command: "pram repl"}, ""
 	}
-	prompt := regexp.MustCompile(`^(pram|debug|\.\.\.)>( |$)`)
+	prompt := regexp.MustCompile(`^(pram|debug| ?\.\.\.)>( |$)`)
 	for k, line := range b.lines {
 		switch {
 		case k == 0 && strings.HasPrefix(line, "$ "):

@@ -16,6 +16,9 @@ var version string
 
 // dispatch parses a command line and runs the command that it names.
 func dispatch(args []string, s *streams) error {
+	if len(args) == 0 {
+		args = []string{"repl"}
+	}
 	parser := newParser(s)
 	completion.Register(parser, completion.WithPredictors(predictors()))
 	call, err := parser.Parse(flagsLast(parser, args))

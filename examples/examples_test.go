@@ -1,0 +1,123 @@
+package examples_test
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pram/examples"
+	"pram/internal/driver"
+	"pram/internal/values"
+)
+
+// run takes the example's name and data as a command line would, and applies change to the settings.
+func run(t *testing.T, call string, change func(*driver.Settings)) (*driver.Result, error) {
+	t.Helper()
+	words := strings.Fields(call)
+	program, err := driver.Load(words[0])
+	require.NoError(t, err)
+	job := driver.Job{Program: program, Settings: driver.Defaults()}
+	job.Values, err = values.Read(program, "", words[1:])
+	require.NoError(t, err)
+	if change != nil {
+		change(&job.Settings)
+	}
+	return job.Run(t.Context())
+}
+
+func under(model string) func(*driver.Settings) { return func(s *driver.Settings) { s.Model = model } }
+
+func TestEveryExampleGivesItsKnownAnswerAndRunsAtAnySize(t *testing.T) {
+	known := map[string][2]string{
+		"any_true":          {"bit=[false,true,true]", `{"found":true}`},
+		"bit_reversal":      {"A=[0,1,2,3,4,5,6,7]", `{"B":[0,4,2,6,1,5,3,7]}`},
+		"brent":             {"A=[3,1,4,1,5,9,2] p=3", `{"total":25}`},
+		"broadcast":         {"n=5 doubling=true", `{"A":[7,7,7,7,7]}`},
+		"carry_lookahead":   {"A=[1,1,1,0,1] B=[1,0,0,0,1]", `{"sum":[0,0,0,1,0,1]}`},
+		"components":        {"n=3 E=[[0,0]]", `{"leader":[0,1,2]}`},
+		"histogram":         {"A=[3,1,3,3,0]", `{"count":[1,1,0,3]}`},
+		"leader":            {"candidate=[false,false,true]", `{"leader":2}`},
+		"leftmost":          {"A=[3,1,3,1,0]", `{"first":[4,1,-1,0]}`},
+		"list_ranking":      {"next=[2,-1,3,1]", `{"rank":[3,0,2,1]}`},
+		"matrix_product":    {"A=[[1,2],[3,4]] B=[[0,1],[1,0]]", `{"C":[[2,1],[4,3]]}`},
+		"maximum":           {"A=[3,9,4,9,5]", `{"largest":9}`},
+		"merge_sort":        {"A=[5,2,8,2,7,5,-1]", `{"A":[-1,2,2,5,5,7,8]}`},
+		"odd_even_sort":     {"A=[5,4,4,2,1]", `{"A":[1,2,4,4,5]}`},
+		"polynomials":       {"P=[1,2,-1] Q=[3,1,2]", `{"R":[3,7,1,3,-2]}`},
+		"prefix_sums":       {"A=[3,1,4,1,5,9,2,6,5,3,5,8,9]", `{"S":[3,4,8,9,14,23,25,31,36,39,44,52,61]}`},
+		"simulate_priority": {"address=[2,0,2,0] value=[10,20,30,40]", `{"M":[20,0,10,0]}`},
+		"simulate_reads":    {"M=[10,20,30] address=[2,0,2,2,1]", `{"got":[30,10,30,30,20]}`},
+		"stencil":           {"n=4 rounds=2", `{"heat":[100,50,25,0]}`},
+		"sum":               {"A=[3,1,4,1,5]", `{"total":14}`},
+		"tree_depths":       {"parent=[-1,0,0,1,3]", `{"depth":[0,1,1,2,3]}`},
+	}
+	for _, example := range examples.All() {
+		if strings.HasPrefix(example.Name, "spmd/") { // tested with their formulas, beside the simulator
+			continue
+		}
+		t.Run(example.Name, func(t *testing.T) {
+			require.Contains(t, known, example.Name)
+			result, err := run(t, example.Name+" "+known[example.Name][0], nil)
+			require.NoError(t, err)
+			outputs, err := json.Marshal(values.Object(result.Outputs))
+			require.NoError(t, err)
+			assert.JSONEq(t, known[example.Name][1], string(outputs))
+			for _, size := range []string{"", " n=1", " n=2", " n=13", " n=32"} {
+				_, err = run(t, example.Name+size, nil)
+				assert.Equal(t, example.Name+size == "bit_reversal n=13", err != nil, "%s: %v", size, err)
+			}
+			assert.Regexp(t, regexp.MustCompile(`^\S.{10,86}\.$`), example.Summary())
+		})
+	}
+}
+
+func TestComponentsShareALeader(t *testing.T) {
+	result, err := run(t, "components n=6 E=[[0,3],[3,4],[1,2],[4,0]]", nil)
+	require.NoError(t, err)
+	leader := result.Outputs[0].Value.Fields[0]
+	assert.Equal(t, []int64{leader[0], leader[1], leader[1], leader[0], leader[0], 5}, leader)
+	assert.NotEqual(t, leader[0], leader[1])
+}
+
+func TestExamplesSeparateNeighbouringModels(t *testing.T) {
+	for _, c := range [][3]string{
+		{"broadcast", "erew", "crew"},
+		{"any_true", "erew", "ercw-common"},
+		{"any_true", "crew", "crcw-common"},
+		{"maximum", "ercw-common", "crcw-common"},
+		{"leader", "crcw-common", "crcw-arbitrary"},
+		{"leftmost", "crcw-arbitrary", "crcw-priority"},
+	} {
+		_, err := run(t, c[0], under(c[1]))
+		assert.Error(t, err, c)
+		_, err = run(t, c[0], under(c[2]))
+		assert.NoError(t, err, c)
+	}
+	result, err := run(t, "histogram A=[3,1,3]", under("crcw-priority"))
+	require.NoError(t, err)
+	assert.Equal(t, "[0, 1, 0, 1]", result.Outputs[0].Value.String())
+}
+
+func TestLayoutsMatterAsTheExamplesSay(t *testing.T) {
+	steps := func(call, network string, procs int64, layout string) float64 {
+		result, err := run(t, call, func(s *driver.Settings) { s.Machine, s.Procs, s.Layout = network, procs, layout })
+		require.NoError(t, err)
+		return result.Network.Steps
+	}
+	assert.Less(t, 10*steps("stencil", "ring", 64, "block"), steps("stencil", "ring", 64, "hash"))
+	assert.Greater(t, steps("bit_reversal n=4096", "hypercube", 4096, "cyclic"), steps("bit_reversal n=4096", "hypercube", 4096, "hash"))
+}
+
+func TestLookupTakesAnyUsualSpelling(t *testing.T) {
+	for _, name := range []string{"sum", "sum.pram", "examples/sum.pram"} {
+		example, found := examples.Lookup(name)
+		assert.True(t, found)
+		assert.Equal(t, "sum.pram", example.Path())
+	}
+	_, found := examples.Lookup("examples.go")
+	assert.False(t, found)
+}

@@ -1,0 +1,55 @@
+package console
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Completer is given the text before the cursor. It returns the word being typed, which ends that
+// text, and candidates for it; those that do not start with the word are dropped.
+type Completer func(before string) (word string, candidates []string)
+
+type completion struct{ console *Console }
+
+// Do returns the endings of the word before the cursor, and its length.
+func (c completion) Do(line []rune, cursor int) ([][]rune, int) {
+	before := string(line[:cursor])
+	if c.console.Complete == nil || strings.TrimSpace(before) == "" {
+		return [][]rune{[]rune("  ")}, 0
+	}
+	word, candidates := c.console.Complete(before)
+	var endings [][]rune
+	for _, candidate := range slices.Compact(slices.Sorted(slices.Values(candidates))) {
+		if ending, fits := strings.CutPrefix(candidate, word); fits {
+			endings = append(endings, []rune(ending))
+		}
+	}
+	return endings, utf8.RuneCountInString(word)
+}
+
+// LastName is the name, or start of one, with which a text ends.
+func LastName(text string) string {
+	return text[len(strings.TrimRightFunc(text, InName)):]
+}
+
+// InName reports whether a character may be part of a name.
+func InName(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// Paths lists the folders, and the files that end in suffix, beside a path that is being typed.
+func Paths(typed, suffix string) []string {
+	folder, _ := filepath.Split(typed)
+	entries, _ := os.ReadDir(filepath.Clean(folder)) // a folder that cannot be read offers nothing
+	var paths []string
+	for _, entry := range entries {
+		if path := folder + entry.Name(); entry.IsDir() {
+			paths = append(paths, path+"/")
+		} else if strings.HasSuffix(path, suffix) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}

@@ -1,0 +1,131 @@
+package debug
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pram/machine"
+)
+
+// mostNamed is how many of a cell's readers, or of its writers, a picture names.
+const mostNamed = 3
+
+// picture is a window on an array that a step touched.
+type picture struct {
+	name          string
+	instance      int // which of the arrays made by one declaration
+	instances     int
+	first, cells  int32 // that instance's
+	reads, writes int64 // of all instances
+	anchor        int   // the column to keep in view
+	columns       []*column
+}
+
+// column is one cell of a picture.
+type column struct {
+	offset           int32
+	index, value     string
+	readers, writers party
+	clash            *machine.Clash // nil unless the cell is in conflict
+}
+
+// party is those who read, or those who write, one cell.
+type party struct {
+	count  int
+	ranks  []int32  // the first few
+	values []string // what they meant to write, to the cell in conflict
+}
+
+func newPicture(step *machine.Step, array *machine.Array, accesses []*machine.Access, at cell) *picture {
+	anchor, focused := at.touched(array, accesses)
+	if step.Clash.Array == array && !focused {
+		anchor, focused = step.Clash.Offset, true
+	} else if !focused {
+		anchor = slices.Min(accesses[0].Offsets(nil))
+	}
+	p := &picture{name: cmp.Or(array.Var.Name, "literal"), instance: array.Find(anchor), instances: array.Instances()}
+	instance := array.Instance(p.instance)
+	p.first, p.cells = instance.First, instance.Cells
+	offsets, cells := p.window(accesses, anchor, focused), array.Value(p.instance)
+	for _, offset := range offsets {
+		_, index, _ := strings.Cut(strings.TrimSuffix(array.CellName(offset), "]"), "[")
+		c := &column{offset: offset, index: strings.ReplaceAll(index, " ", ""), value: cells.Cell(int(offset - p.first)).String()}
+		if clash := step.Clash; clash.Array == array && clash.Offset == offset {
+			c.clash = &clash
+		}
+		p.columns = append(p.columns, c)
+	}
+	if focused {
+		p.anchor, _ = slices.BinarySearch(offsets, anchor)
+	}
+	p.tally(accesses, offsets, step.Fault != nil)
+	return p
+}
+
+// window picks the offsets to show: all of a short array, or else the first that were touched.
+func (p *picture) window(accesses []*machine.Access, anchor int32, focused bool) []int32 {
+	var shown, offsets []int32
+	if p.cells <= mostColumns/2 {
+		for k := range p.cells {
+			shown = append(shown, p.first+k)
+		}
+		return shown
+	}
+	from, to := p.first, p.first+p.cells
+	if focused {
+		from, shown = anchor, []int32{anchor}
+	}
+	for _, access := range accesses {
+		offsets = access.Offsets(offsets)
+		for _, offset := range offsets {
+			if offset < from || offset >= to {
+				continue
+			}
+			if at, found := slices.BinarySearch(shown, offset); !found {
+				shown = slices.Insert(shown, at, offset)
+			}
+			if len(shown) > mostColumns {
+				to, shown = shown[mostColumns], shown[:mostColumns]
+			}
+		}
+	}
+	return shown
+}
+
+// tally counts every access, and notes who makes those to the shown offsets.
+func (p *picture) tally(accesses []*machine.Access, shown []int32, failing bool) {
+	var offsets, ranks []int32
+	for _, access := range accesses {
+		offsets, ranks = access.Offsets(offsets), access.Ranks(ranks)
+		if access.Write {
+			p.writes += int64(len(offsets))
+		} else {
+			p.reads += int64(len(offsets))
+		}
+		for k, offset := range offsets {
+			if at, found := slices.BinarySearch(shown, offset); found {
+				p.columns[at].note(access, k, ranks[k], failing)
+			}
+		}
+	}
+}
+
+func (c *column) note(access *machine.Access, k int, rank int32, failing bool) {
+	group := &c.readers
+	if access.Write {
+		group = &c.writers
+	}
+	if slices.Contains(group.ranks, rank) {
+		return
+	}
+	if group.count++; len(group.ranks) < mostNamed {
+		group.ranks = append(group.ranks, rank)
+		if access.Write && failing {
+			c.value = access.Old(k).String()
+		}
+		if access.Write && c.clash != nil && c.clash.Write {
+			group.values = append(group.values, access.Value(k).String())
+		}
+	}
+}

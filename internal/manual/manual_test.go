@@ -1,0 +1,53 @@
+package manual
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pram/internal/terminal"
+)
+
+var update = flag.Bool("update", false, "rewrite the tables of docs/library.md")
+
+// TestLibraryPageMatchesTheComments leaves out collective, which docs/messages.md describes.
+func TestLibraryPageMatchesTheComments(t *testing.T) {
+	const path, heading = "../../docs/library.md", "\n## Modules\n"
+	modules, err := Modules()
+	require.NoError(t, err)
+	var tables strings.Builder
+	prose := strings.NewReplacer("\n", " ", "*", `\*`).Replace
+	for _, module := range modules {
+		if module.Name == "collective" {
+			continue
+		}
+		fmt.Fprintf(&tables, "\n### %s\n\n%s\n\n| Proc | What it does | Model and cost |\n|---|---|---|\n", module.Name, module.Doc)
+		for _, proc := range module.Procs {
+			what := strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(proc.Doc), Cost(proc)))
+			fmt.Fprintf(&tables, "| `%s` | %s | %s |\n", proc.Signature, prose(what), prose(strings.TrimSuffix(Cost(proc), ".")))
+		}
+	}
+	page, err := os.ReadFile(path)
+	require.NoError(t, err)
+	introduction, have, _ := strings.Cut(strings.ReplaceAll(string(page), "\r", ""), heading)
+	if *update {
+		require.NoError(t, os.WriteFile(path, []byte(introduction+heading+tables.String()), 0o644))
+		return
+	}
+	assert.Equal(t, tables.String(), have, "run `go test ./internal/manual -update`")
+}
+
+func TestEveryTopicHasAPageAndEveryProcAComment(t *testing.T) {
+	library, err := Open(terminal.Style{})
+	require.NoError(t, err)
+	for _, topic := range library.Topics() {
+		page, err := library.Page(topic)
+		require.NoError(t, err)
+		assert.Contains(t, page, "\n    ", topic)
+	}
+}

@@ -1,0 +1,150 @@
+package repl
+
+import (
+	"context"
+	"slices"
+
+	"pram/internal/driver"
+	"pram/internal/report"
+	"pram/lang/diag"
+	"pram/lang/ir"
+	"pram/machine"
+)
+
+// mostEchoed is how many variables an entry shows, unless they are its outputs.
+const mostEchoed = 8
+
+func (r *REPL) remark(text string) { r.console.Printf("%s\n", r.console.Style.Dim(text)) }
+
+// describe shows what an entry gave, and its cost if it had one.
+func (r *REPL) describe(program *ir.Program, run *driver.Run) {
+	for _, v := range r.effects(program, run) {
+		r.console.Printf("%s\n", labelled(v.Name, report.Value(r.console.Style, v.Value)))
+	}
+	r.console.Printf("%s", report.Brief(r.console.Style, run.Summary()))
+}
+
+func labelled(name, value string) string {
+	if name == "" {
+		return value
+	}
+	return name + " = " + value
+}
+
+// effects are a finished entry's outputs, or else the variables that it declares or may have
+// written; then its value, which has no name.
+func (r *REPL) effects(program *ir.Program, run *driver.Run) []machine.Variable {
+	shown := run.Outputs()
+	if len(shown) == 0 {
+		written := writtenBy(program)
+		for _, v := range program.Globals {
+			written[v] = true
+		}
+		shown = run.Present(slices.DeleteFunc(r.names.Variables(), func(v *ir.Var) bool { return !written[v] }))
+		shown = shown[max(0, len(shown)-mostEchoed):]
+	}
+	if value, ok := run.Result(); ok {
+		shown = append(shown, machine.Variable{Value: value})
+	}
+	return shown
+}
+
+// writtenBy finds the variables that a program may write, also through views and parameters.
+func writtenBy(program *ir.Program) map[*ir.Var]bool {
+	written := writes{}
+	for known := -1; known < len(written); {
+		known = len(written)
+		program.Main.Inspect(written.visit)
+		for _, proc := range program.Procs {
+			proc.Body.Inspect(written.visit)
+		}
+	}
+	return written
+}
+
+type writes map[*ir.Var]bool
+
+func (w writes) visit(node ir.Node) bool {
+	switch s := node.(type) {
+	case *ir.Assign:
+		for _, target := range s.Targets {
+			w.mark(target)
+		}
+	case *ir.Recv:
+		w.mark(s.Target)
+	case *ir.Transfer:
+		if s.Put {
+			w.mark(s.Remote)
+		} else {
+			w.mark(s.Local)
+		}
+	case *ir.Let:
+		w.follow(s.Vars, s.Values)
+	case *ir.Call:
+		w.follow(s.Proc.Params, s.Args)
+	}
+	return true
+}
+
+// follow marks the arrays whose other names are written.
+func (w writes) follow(names []*ir.Var, values []ir.Expr) {
+	for k, name := range names {
+		if w[name] && name.Type.IsArray() && values[k] != nil {
+			w.mark(values[k])
+		}
+	}
+}
+
+func (w writes) mark(target ir.Expr) {
+	switch e := target.(type) {
+	case *ir.Name:
+		w[e.Var] = true
+	case *ir.Index:
+		w.mark(e.Array)
+	case *ir.Slice:
+		w.mark(e.Array)
+	case *ir.Rebase:
+		w.mark(e.Array)
+	case *ir.Flatten:
+		w.mark(e.Array)
+	case *ir.Cond:
+		w.mark(e.Then)
+		w.mark(e.Else)
+	}
+}
+
+// variables are all that are in scope.
+func (r *REPL) variables() []machine.Variable {
+	var all []machine.Variable
+	for _, v := range r.names.Variables() {
+		if value, ok := r.state.Value(v); ok {
+			all = append(all, machine.Variable{Name: v.Name, Value: value})
+		}
+	}
+	return all
+}
+
+func (r *REPL) vars(context.Context, string) error {
+	for _, v := range r.variables() {
+		r.console.Printf("%s: %s = %s\n", v.Name, report.Type(v.Value), diag.Shorten(v.Value.Shortened(mostEchoed), r.console.Width()))
+	}
+	for _, proc := range r.names.Procs() {
+		if !proc.At.File.Library {
+			r.console.Printf("proc %s\n", diag.Sanitize(proc.Signature))
+		}
+	}
+	if len(r.names.Names()) == 0 {
+		r.remark("Nothing is defined yet.")
+	}
+	return nil
+}
+
+func (r *REPL) table(rows [][]string) { r.console.Printf("%s", report.Table(r.console.Style, rows)) }
+
+func (r *REPL) cost(context.Context, string) error {
+	if r.last == nil || r.last.result == nil {
+		r.remark("The last entry has no costs to show.")
+		return nil
+	}
+	return report.Costs(r.console.Out, r.console.Style, r.last.result)
+}

@@ -1,0 +1,149 @@
+package repl
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"pram/internal/console"
+	"pram/internal/debug"
+	"pram/internal/driver"
+	"pram/internal/report"
+	"pram/internal/values"
+	"pram/lang/diag"
+)
+
+// source is a text to run, with its data.
+type source struct {
+	file        *diag.File
+	input       string   // a JSON file of values
+	assignments []string // name=value
+	model       string   // overrides the text's model line
+}
+
+// entry is a text that has run.
+type entry struct {
+	source source
+	job    driver.Job
+	result *driver.Result // nil unless it was kept
+}
+
+func (r *REPL) newFile(text string) *diag.File {
+	r.typed++
+	return diag.NewFile(fmt.Sprintf("entry %d", r.typed), text)
+}
+
+func (r *REPL) defines(name string) bool { return slices.Contains(r.names.Names(), name) }
+
+// attempt checks a text and hands its job to try. The session changes only if try returns a finished run.
+func (r *REPL) attempt(s source, try func(driver.Job) (*driver.Run, error)) error {
+	program, err := r.names.Check(s.file)
+	if err != nil {
+		return err
+	}
+	defer r.names.Rollback()
+	given, err := values.Read(program, s.input, s.assignments)
+	if err != nil {
+		return err
+	}
+	r.loader.Opened = append(r.loader.Opened, values.Files(s.input, s.assignments)...)
+	job := driver.Job{Program: program, Settings: r.settings, Values: given, State: r.state, Progress: r.console.ShowProgress}
+	job.Settings.Model = cmp.Or(s.model, program.Model, r.settings.Model)
+	r.last = &entry{source: s, job: job}
+	run, err := try(job)
+	if run == nil {
+		return err
+	}
+	r.last.result, r.kept = run.Summary(), append(r.kept, *r.last)
+	r.describe(program, run)
+	run.Keep()
+	r.names.Commit()
+	if len(program.Globals) > 0 {
+		r.state.Retain(r.names.Variables()) // frees the arrays whose names have been reused
+	}
+	r.adoptModel(job.Settings.Model)
+	return nil
+}
+
+// enter runs a text, and keeps what it does unless it fails.
+func (r *REPL) enter(ctx context.Context, s source) error {
+	return r.attempt(s, func(job driver.Job) (*driver.Run, error) {
+		job.Print = r.console.Prints()
+		run, err := finish(ctx, job)
+		if err != nil && report.Fault(err).Kind == diag.Conflict {
+			report.Fault(err).Help += "\nnothing has changed: `:debug` steps through this entry, and `:compare` tries other models"
+		}
+		return run, err
+	})
+}
+
+// finish runs a job to its end, or undoes it.
+func finish(ctx context.Context, job driver.Job) (*driver.Run, error) {
+	run, err := job.Start()
+	if err != nil {
+		return nil, err
+	}
+	if err := driver.Guard(func() error { return run.Run(ctx) }); err != nil {
+		run.Discard()
+		return nil, err
+	}
+	return run, nil
+}
+
+// Load runs a program, with its data, as one entry. A model that the session was started with overrides the program's.
+// A fault in the program is only shown, so that the user can look into it; one in the call is returned.
+func (r *REPL) Load(path, input string, assignments []string) error {
+	err := r.console.Do(func(ctx context.Context) error {
+		return r.loadFile(ctx, path, source{input: input, assignments: assignments, model: r.settings.Model})
+	})
+	if err != nil && report.Fault(err).Kind == diag.Input {
+		return err
+	}
+	r.console.Report(err)
+	return nil
+}
+
+func (r *REPL) load(ctx context.Context, argument string) error {
+	words, err := splitWords(argument)
+	if err != nil {
+		return err
+	}
+	return r.loadFile(ctx, words[0], source{assignments: words[1:]})
+}
+
+func (r *REPL) loadFile(ctx context.Context, path string, s source) (err error) {
+	if path == "-" {
+		return console.Misuse("standard input is the prompt's own").Hint("name a file, or paste the program")
+	}
+	if s.file, err = r.loader.Source(path); err != nil {
+		return err
+	}
+	return r.enter(ctx, s)
+}
+
+// sourceOf is the statement that a command is given or, without one, the entry that has just failed.
+func (r *REPL) sourceOf(text string) (source, error) {
+	switch {
+	case text != "":
+		return source{file: r.newFile(text)}, nil
+	case r.last != nil && r.last.result == nil:
+		return r.last.source, nil
+	}
+	return source{}, console.Misuse("name a statement, since the last entry did not fail").Hint("write one after the command, as in `:debug scan(A, +)`")
+}
+
+func (r *REPL) debug(_ context.Context, text string) error {
+	outer := r.names.Variables()
+	s, err := r.sourceOf(text)
+	if err != nil {
+		return err
+	}
+	return r.attempt(s, func(job driver.Job) (*driver.Run, error) {
+		run, err := debug.Run(r.console, job, outer)
+		if run == nil && err == nil {
+			r.remark("The entry did not run to its end, so nothing has changed.")
+		}
+		return run, err
+	})
+}

@@ -1,0 +1,70 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"pram/internal/driver"
+	"pram/internal/terminal"
+	"pram/machine"
+)
+
+// Brief writes a run's costs in one line, a second for its network or its spmd blocks, and its notes.
+func Brief(style terminal.Style, r *driver.Result) string {
+	p := page{style: style}
+	for _, line := range briefCosts(r) {
+		p.line(style.Dim("(" + line + ")"))
+	}
+	for _, note := range notes(r) {
+		p.note(note)
+	}
+	return p.text.String()
+}
+
+// Table aligns rows under their headings.
+func Table(style terminal.Style, rows [][]string) string {
+	p := page{style: style}
+	p.table(rows)
+	return p.text.String()
+}
+
+func briefCosts(r *driver.Result) (lines []string) {
+	if r.Steps == 0 && r.Spmd == nil {
+		return []string{"0 steps"}
+	}
+	if r.Steps > 0 {
+		line := fmt.Sprintf("%s, work %s, %s, needs %s", Count(r.Steps, "step"), Number(r.Work), Count(r.Processors, "processor"), r.Needs)
+		if r.Procs > 0 && r.Network == nil && r.Spmd == nil {
+			line += fmt.Sprintf("; time %s on %s", Number(r.Time), Count(r.Procs, "processor"))
+		}
+		lines = append(lines, line)
+	}
+	if n := r.Network; n != nil {
+		detail := "textbook " + Number(n.Textbook)
+		if n.BSP {
+			detail = Count(n.Supersteps, "superstep")
+		}
+		lines = append(lines, fmt.Sprintf("%s, %s, %s layout: steps %s, %s", n.Name, Count(int64(n.Nodes), "node"), n.Layout, Decimal(n.Steps), detail))
+	}
+	if s := r.Spmd; s != nil {
+		lines = append(lines, fmt.Sprintf("%s, %s: time %s, work %s, %s, %s", s.Machine, Count(int64(s.Nodes), "node"),
+			Decimal(s.Time), Number(s.Work), Count(s.Messages, "message"), Count(int64(len(s.Supersteps)), "superstep")))
+	}
+	return lines
+}
+
+// Type writes a value's type as a declaration would, with its bounds.
+func Type(v machine.Value) string {
+	var dims []string
+	for dim, n := range v.Lens {
+		if low := v.Lows[dim]; low != 0 {
+			dims = append(dims, fmt.Sprintf("%d..%d", low, low+n-1))
+		} else {
+			dims = append(dims, fmt.Sprint(n))
+		}
+	}
+	if dims == nil {
+		return v.Type.String()
+	}
+	return fmt.Sprintf("%s[%s]", v.Type.Cell(), strings.Join(dims, ", "))
+}
