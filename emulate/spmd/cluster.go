@@ -23,6 +23,7 @@ type Cluster struct {
 	name     string
 	costs    Costs
 	maxHops  int64
+	diameter int64
 	observer Observer
 	ownLinks bool // each pair has a link to itself, so no message waits for one
 
@@ -78,10 +79,11 @@ func New(config Config) (*Cluster, error) {
 		name:     cmp.Or(config.Name, network.Name),
 		costs:    config.Costs,
 		maxHops:  cmp.Or(config.MaxHops, DefaultMaxHops),
+		diameter: int64(network.Outline().Diameter),
 		observer: config.Observer,
 		ownLinks: network.Family == "complete" && len(network.Failed) == 0,
 		nodes:    make([]node, network.Nodes()),
-		links:    newLinks(network.Outline().LinkIDs, trackedLinks),
+		links:    newLinks(network.Outline(), trackedLinks),
 		last:     -1,
 	}, nil
 }
@@ -159,8 +161,21 @@ func (c *Cluster) serve(n *node) error {
 	return nil
 }
 
-// resume runs a node ahead to its next request, which is served when its time comes.
+// resume runs a node up to a request that must wait for its turn.
 func (c *Cluster) resume(n *node) {
+	c.run(n)
+	for ahead := 0; ahead < requestsAhead && c.serveAhead(n); ahead++ {
+		c.run(n)
+	}
+	if n.request.Kind == machine.Recv {
+		c.await(n)
+	} else {
+		c.queue.push(&n.event, n.clock)
+	}
+}
+
+// run takes a node, and its clock, to its next request.
+func (c *Cluster) run(n *node) {
 	r := n.Resume()
 	n.request, n.served, n.status, c.last = r, false, Running, n.id
 	c.work += r.Work
@@ -170,11 +185,6 @@ func (c *Cluster) resume(n *node) {
 	n.clock = min(s.start+times(c.costs.Tc, s.work)+s.compute, pastTime)
 	if r.Kind != machine.Pause {
 		c.spend(n, Computing, n.clock)
-	}
-	if r.Kind == machine.Recv {
-		c.await(n)
-	} else {
-		c.queue.push(&n.event, n.clock)
 	}
 }
 

@@ -19,9 +19,11 @@ const anyVertex = -1
 
 // links holds the links that have been used, so memory follows traffic and not the p² of `complete`.
 type links struct {
-	used   []link
-	dense  []int32 // by id: 1 + the place in used. Nil on a network with too many ids
-	sparse map[topology.Link]int32
+	used  []link
+	dense []int32 // by id: 1 + the place in used
+	// sparse takes the place of dense if there are too many ids, which is never so where links are
+	// shared. A map for each vertex keeps neighbours' links close in memory.
+	sparse []map[topology.Link]int32
 	room   int  // the size of used at which idle links are forgotten
 	forgot bool // whether some were
 }
@@ -29,11 +31,11 @@ type links struct {
 // trackedLinks is the most links whose traffic is remembered.
 const trackedLinks = 1 << 22
 
-func newLinks(ids topology.Link, tracked int) links {
-	if ids <= topology.Link(tracked) {
-		return links{dense: make([]int32, ids)}
+func newLinks(network topology.Outline, tracked int) links {
+	if network.LinkIDs <= topology.Link(tracked) {
+		return links{dense: make([]int32, network.LinkIDs)}
 	}
-	return links{sparse: map[topology.Link]int32{}, room: tracked}
+	return links{sparse: make([]map[topology.Link]int32, network.Vertices()), room: tracked}
 }
 
 func (t *links) get(id topology.Link, from, to int32, now float64) *link {
@@ -41,7 +43,7 @@ func (t *links) get(id topology.Link, from, to int32, now float64) *link {
 	if t.dense != nil {
 		place = t.dense[id]
 	} else {
-		place = t.sparse[id]
+		place = t.sparse[from][id]
 	}
 	if place == 0 {
 		return t.add(id, from, to, now)
@@ -60,11 +62,17 @@ func (t *links) add(id topology.Link, from, to int32, now float64) *link {
 	if t.dense == nil && len(t.used) == t.room {
 		t.forgetIdle(now)
 	}
+	if len(t.used) == cap(t.used) {
+		t.used = slices.Grow(t.used, len(t.used)) // append would grow a long slice by less, and copy it more often
+	}
 	t.used = append(t.used, link{from: from, to: to})
-	if t.dense != nil {
-		t.dense[id] = int32(len(t.used))
-	} else {
-		t.sparse[id] = int32(len(t.used))
+	switch place := int32(len(t.used)); {
+	case t.dense != nil:
+		t.dense[id] = place
+	case t.sparse[from] == nil:
+		t.sparse[from] = map[topology.Link]int32{id: place}
+	default:
+		t.sparse[from][id] = place
 	}
 	return &t.used[len(t.used)-1]
 }
@@ -72,13 +80,15 @@ func (t *links) add(id topology.Link, from, to int32, now float64) *link {
 // forgetIdle gives up the list of busiest links to save memory. Times stay exact.
 func (t *links) forgetIdle(now float64) {
 	var busy []link
-	for id, place := range t.sparse {
-		if l := t.used[place-1]; l.free > now {
-			busy = append(busy, l)
-			t.sparse[id] = int32(len(busy))
-		} else {
-			delete(t.sparse, id)
+	for from, places := range t.sparse {
+		kept := map[topology.Link]int32{}
+		for id, place := range places {
+			if l := t.used[place-1]; l.free > now {
+				busy = append(busy, l)
+				kept[id] = int32(len(busy))
+			}
 		}
+		t.sparse[from] = kept
 	}
 	t.used, t.room, t.forgot = append(t.used[:0], busy...), max(t.room, 2*len(busy)), true
 }

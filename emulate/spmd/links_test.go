@@ -9,7 +9,7 @@ import (
 )
 
 func TestForgettingIdleLinksKeepsTheBusyOnes(t *testing.T) {
-	table := newLinks(1000, 8)
+	table := newLinks(topology.Outline{Nodes: 2, LinkIDs: 1000}, 8)
 	table.get(999, 0, 1, 0).free = 5000
 	assert.Len(t, table.busiest(5), 1)
 	for id := range topology.Link(999) {

@@ -26,14 +26,15 @@ type message struct {
 	indexed  bool
 }
 
-func (m *message) to() int    { return int(m.route[0].To) }
-func (m *message) age() int64 { return int64(m.order & (1<<ageBits - 1)) }
+func (m *message) to() int { return int(m.route[0].To) }
 
 func (m *message) matches(sender int, tag int64) bool {
 	return m.tag == tag && (sender == int(m.from) || sender == machine.AnyNode)
 }
 
-func byAge(a, b *message) int { return cmp.Compare(a.age(), b.age()) }
+func byAge(a, b *message) int {
+	return cmp.Or(cmp.Compare(a.sent, b.sent), cmp.Compare(a.order, b.order))
+}
 
 func byArrival(a, b *message) int {
 	if a.time != b.time {
@@ -56,26 +57,32 @@ func (m *message) public() Message {
 // hopEffort is what a hop counts towards the machine's effort limit.
 const hopEffort = 30
 
-// send starts the message that a node asks for.
+// send serves a node's send in its turn.
 func (c *Cluster) send(n *node) error {
 	if err := c.hold(n); err != nil {
 		return err
 	}
+	if c.launch(n); c.hops > c.maxHops {
+		return n.Fault(tooManyHops(n.at(), c.maxHops))
+	}
+	c.release(n)
+	return nil
+}
+
+// launch starts the message that a node asks for, and moves the node's clock past it.
+func (c *Cluster) launch(n *node) {
 	m := c.newMessage(n)
 	if m.to() == n.id {
 		m.time = n.clock
 		n.mailbox.post(m)
-		c.resume(n)
-		return nil
+		return
 	}
 	c.network.Measure(m.route[:])
 	m.hops = m.route[0].Left
-	if c.hops += int64(m.hops); c.hops > c.maxHops {
-		return n.Fault(tooManyHops(m.at, c.maxHops))
-	}
 	n.Spend(hopEffort * int64(m.hops))
 	c.messages++
 	c.words += m.words
+	c.hops += int64(m.hops)
 
 	started := n.clock + c.costs.Ts
 	if c.ownLinks {
@@ -84,8 +91,6 @@ func (c *Cluster) send(n *node) error {
 		c.queue.push(&m.event, started)
 	}
 	c.spend(n, Sending, started+times(c.costs.Tw, m.words))
-	c.release(n)
-	return nil
 }
 
 func (c *Cluster) newMessage(n *node) *message {
@@ -141,7 +146,11 @@ func (c *Cluster) enter(m *message) {
 	m.time = taken + times(c.costs.Tw, m.words)
 	n.portFree = m.time + c.costs.Ts
 	n.mailbox.post(m)
-	if n.status == Receiving && !n.queued && m.matches(n.request.Peer, n.request.Tag) {
+	switch {
+	case n.status != Receiving || n.queued || !m.matches(n.request.Peer, n.request.Tag):
+	case c.serveAhead(n):
+		c.resume(n)
+	default:
 		c.queue.push(&n.event, max(n.clock, m.time))
 	}
 }
@@ -166,19 +175,26 @@ func (c *Cluster) await(n *node) {
 
 // receive searches afresh, since a lower sender's message may have tied with the one awaited.
 func (c *Cluster) receive(n *node) error {
-	m := n.mailbox.find(n.request.Peer, n.request.Tag)
-	n.mailbox.remove(m)
-	c.held--
-	c.spend(n, Waiting, c.now)
-	if c.observer != nil {
-		shown := m.public()
-		shown.Received, shown.Pending = c.now, false
-		c.observer.Message(shown)
+	err := c.deliver(n, n.mailbox.find(n.request.Peer, n.request.Tag))
+	if err == nil {
+		c.resume(n)
 	}
+	return err
+}
+
+// deliver hands a node a message from its mailbox. If that fails, nothing has changed.
+func (c *Cluster) deliver(n *node, m *message) error {
 	if err := n.Deliver(int(m.from), m.value); err != nil {
 		return err
 	}
+	n.mailbox.remove(m)
+	c.held--
+	c.spend(n, Waiting, max(n.clock, m.time))
+	if c.observer != nil {
+		shown := m.public()
+		shown.Received, shown.Pending = n.clock, false
+		c.observer.Message(shown)
+	}
 	m.value, m.behind, c.spare = nil, c.spare, m
-	c.resume(n)
 	return nil
 }

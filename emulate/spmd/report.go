@@ -35,7 +35,7 @@ type LinkLoad struct {
 
 const reportedLinks = 5
 
-// Report covers the run so far.
+// Report covers the run so far. Inside a block, some nodes may have run ahead of others.
 func (c *Cluster) Report() Report {
 	p := len(c.nodes)
 	r := Report{
