@@ -59,10 +59,10 @@ func (f settingFlags) settings() driver.Settings {
 }
 
 type machineFlags struct {
-	Model   string   `group:"Machine" predictor:"model" help:"erew, crew, ercw-POLICY or crcw-POLICY, instead of the program's own. A policy is common, arbitrary, priority, sum, max or min."`
+	Model   string   `group:"Machine" predictor:"model" placeholder:"MODEL" help:"erew, crew, ercw-POLICY or crcw-POLICY, instead of the program's own. A policy is common, arbitrary, priority, sum, max or min."`
 	Machine string   `group:"Machine" predictor:"machine" placeholder:"NETWORK" help:"Run on a network, such as ring, mesh, torus:4x4x4 or hypercube, or on bsp."`
 	Procs   positive `group:"Machine" placeholder:"P" help:"Share the work among P processors, or nodes of the network."`
-	Layout  string   `group:"Machine" predictor:"layout" help:"Where cells live on the network: hash (default), cyclic or block."`
+	Layout  string   `group:"Machine" predictor:"layout" placeholder:"LAYOUT" help:"Where cells live on the network: hash (default), cyclic or block."`
 	Fail    []string `group:"Machine" sep:"none" placeholder:"A-B,..." help:"Take these links out of the network."`
 	Seed    count    `group:"Machine" default:"1" help:"Fixes random inputs, arbitrary writes and the hash layout."`
 }

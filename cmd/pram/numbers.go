@@ -29,8 +29,17 @@ func readAtLeast(n *int64, text string, least int64) (err error) {
 type size int64
 
 func (s *size) UnmarshalText(text []byte) error {
-	number := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(string(text)), "b"), "i")
-	unit := 1.0
+	bytes, err := scaled(string(text))
+	if err != nil || bytes < 1 || math.IsNaN(bytes) {
+		return fmt.Errorf("`%s` is not a size, such as 65536, 500MB or 4GB", text)
+	}
+	*s = size(min(bytes, 1<<62))
+	return nil
+}
+
+// scaled reads a number with an optional unit, spelt as K, KB or KiB.
+func scaled(text string) (float64, error) {
+	number, unit := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(text), "b"), "i"), 1.0
 	for k, prefix := range []string{"k", "m", "g", "t"} {
 		if rest, ok := strings.CutSuffix(number, prefix); ok {
 			number, unit = rest, math.Pow(1024, float64(k+1))
@@ -38,11 +47,7 @@ func (s *size) UnmarshalText(text []byte) error {
 		}
 	}
 	x, err := values.Float(strings.TrimSpace(number))
-	if err != nil || !(x*unit >= 1) {
-		return fmt.Errorf("`%s` is not a size, such as 65536, 500MB or 4GB", text)
-	}
-	*s = size(min(x*unit, 1<<62))
-	return nil
+	return x * unit, err
 }
 
 // price is a flag that takes a float, such as 0.25 or 2^-3.

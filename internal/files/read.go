@@ -34,6 +34,11 @@ func ReadText(path string, limit int64) (string, error) {
 // limit bytes is an error of kind limit.
 func Decode(name string, r io.Reader, limit int64) (string, error) {
 	var text strings.Builder
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil {
+			text.Grow(int(min(info.Size(), limit))) // growing by steps would leave several copies behind
+		}
+	}
 	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 	if _, err := io.Copy(&text, io.LimitReader(decoded, limit)); err != nil {
 		return "", failure("read", name, err)

@@ -9,12 +9,14 @@ import (
 	"pram/lang/ir"
 )
 
+const maxHeaderLines = 1000
+
 // skipHeader passes over the titles and headings above the data, and counts the words of the last.
 // A line such as "Lab 3" or "about 3" may be data with a typing error, so it counts as a title only
 // if an empty line or plain words follow. Otherwise it is left for the reader to refuse.
 func (s *scanner) skipHeader() (headings int) {
 	start := s.at
-	for !s.done() {
+	for lines := 0; lines < maxHeaderLines && !s.done(); lines++ {
 		words, numbers := census(s.nextLine())
 		if numbers > words {
 			break

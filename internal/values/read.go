@@ -15,8 +15,8 @@ import (
 
 // The limits on data.
 const (
-	MaxFileBytes = 192 << 20 // of one file
-	MaxNumbers   = 1 << 25   // in all the values of one run
+	MaxFileBytes = 128 << 20  // of one file
+	MaxNumbers   = 20_000_000 // in all the values of one run
 )
 
 const commandLine = "command line"

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/alecthomas/kong"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pram/machine"
+)
+
+// TestTheTableOfLimitsIsTrue compares each default in docs/limits.md with the constant that its
+// row names, and the flags there with those of the commands.
+func TestTheTableOfLimitsIsTrue(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(repository, "docs", "limits.md"))
+	require.NoError(t, err)
+	rows := regexp.MustCompile(`(?m)^\|(.*)\|(.*)\|(.*)\|(.*)\|\r?$`).FindAllStringSubmatch(string(page), -1)
+	listed := map[string]bool{}
+	for _, row := range rows[2:] { // below the headings and their rule
+		stated, err := scaled(strings.ReplaceAll(strings.TrimSpace(row[2]), ",", ""))
+		require.NoError(t, err, row[0])
+		assert.Equal(t, valueOf(t, strings.Trim(row[4], " `")), stated, row[0])
+		if flag := strings.Trim(row[3], " `-"); flag != "" {
+			listed[flag] = true
+		}
+	}
+	assert.Equal(t, limitFlagNames(t), listed)
+}
+
+func limitFlagNames(t *testing.T) map[string]bool {
+	names := map[string]bool{}
+	require.NoError(t, kong.Visit(newParser(&streams{}).Model, func(node kong.Visitable, next kong.Next) error {
+		if flag, ok := node.(*kong.Flag); ok && strings.HasPrefix(flag.Name, "max-") {
+			names[flag.Name] = true
+		}
+		return next(nil)
+	}))
+	return names
+}
+
+// valueOf evaluates a field of the default limits, or FOLDER.CONSTANT, which need not be exported.
+func valueOf(t *testing.T, name string) float64 {
+	if field, ok := strings.CutPrefix(name, "machine.Limits."); ok {
+		return float64(reflect.ValueOf(machine.DefaultLimits()).FieldByName(field).Int())
+	}
+	folder, name, _ := strings.Cut(name, ".")
+	declared, ok := declarationsIn(t, filepath.Join(repository, folder)).Lookup(name).(*types.Const)
+	require.True(t, ok, "%s has no constant %s", folder, name)
+	value, _ := constant.Float64Val(declared.Val())
+	return value
+}
+
+func declarationsIn(t *testing.T, folder string) *types.Scope {
+	paths, err := filepath.Glob(filepath.Join(folder, "*.go"))
+	require.NoError(t, err)
+	positions := token.NewFileSet()
+	var sources []*ast.File
+	for _, path := range paths {
+		if !strings.HasSuffix(path, "_test.go") {
+			source, err := parser.ParseFile(positions, path, nil, 0)
+			require.NoError(t, err)
+			sources = append(sources, source)
+		}
+	}
+	// Without an importer most declarations fail to check, but plain constants do not.
+	checked, _ := (&types.Config{IgnoreFuncBodies: true, Error: func(error) {}}).Check(folder, positions, sources, nil)
+	return checked.Scope()
+}
