@@ -108,7 +108,7 @@ func (f limitFlags) apply(s *driver.Settings) {
 }
 
 // AfterApply is called by the parser, so that the heap's limit follows the flag in every command.
-func (f limitFlags) AfterApply() error {
+func (f limitFlags) AfterApply() error { //nolint:unparam // the parser fixes the signature
 	limitHeap(int64(f.MaxMemory))
 	return nil
 }

@@ -23,7 +23,7 @@ func dispatch(args []string, s *streams) error {
 	completion.Register(parser, completion.WithPredictors(predictors()))
 	call, err := parser.Parse(flagsLast(parser, args))
 	if err != nil {
-		return usageError(err)
+		return usageError(err, args)
 	}
 	return call.Run()
 }
@@ -34,7 +34,6 @@ func newParser(s *streams) *kong.Kong {
 		kong.Description(description),
 		kong.Vars{"version": "pram " + release()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true, WrapUpperBound: 100}),
-		kong.WithHyphenPrefixedParameters(true),
 		kong.Writers(s.out, s.err),
 		kong.Bind(s),
 		kong.BindSingletonProvider(interruptible),
@@ -42,10 +41,13 @@ func newParser(s *streams) *kong.Kong {
 }
 
 // usageError rewords a complaint of the parser as a diagnostic.
-func usageError(err error) error {
+func usageError(err error, args []string) error {
 	fault := diag.Errorf(diag.Input, diag.Span{}, "%v", err)
 	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil {
 		fault.Hint("see `%s --help`", strings.TrimSpace("pram "+commandPath(parse.Context)))
+	}
+	if strings.HasSuffix(args[0], ".pram") {
+		fault.Hint("to run it, write `pram run %s`", args[0])
 	}
 	if cause, ok := errors.AsType[*diag.Error](err); ok && cause.Help != "" {
 		fault.Help = cause.Help
