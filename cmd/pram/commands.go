@@ -13,8 +13,9 @@ type commands struct {
 	Check      checkCmd              `cmd:"" help:"Check programs without running them."`
 	Repl       replCmd               `cmd:"" help:"Try statements at a prompt. This is what pram does with no arguments."`
 	Debug      debugCmd              `cmd:"" help:"Step through a program, and see who reads and writes which cell."`
-	Net        netCommand            `cmd:"" help:"Describe, compare and draw networks, and route packets through them."`
-	Embed      embedCommand          `cmd:"" help:"Map one network into another, and measure the fit."`
+	Sweep      sweepCmd              `cmd:"" help:"Run a program at many sizes and on many machines, and show how its costs grow."`
+	Net        netCmd                `cmd:"" help:"Describe, compare and draw networks, and route packets through them."`
+	Embed      embedCmd              `cmd:"" help:"Map one network into another, and measure the fit."`
 	Doc        docCmd                `cmd:"" help:"Look up the library and the built-ins."`
 	Examples   examplesCmd           `cmd:"" help:"List the example programs, or print one."`
 	Completion completion.Completion `cmd:"" help:"Set up tab completion for bash, zsh or fish."`

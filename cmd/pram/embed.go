@@ -9,7 +9,7 @@ import (
 	"pram/internal/report"
 )
 
-type embedCommand struct {
+type embedCmd struct {
 	Guest string `arg:"" help:"The network to map, such as ring:8, mesh:4x8 or tree:15."`
 	Host  string `arg:"" help:"The network to map it into. Without a size, the smallest that suits."`
 	Procs count  `placeholder:"P" help:"The number of the guest's nodes."`
@@ -17,7 +17,7 @@ type embedCommand struct {
 	JSON  bool   `help:"Print one JSON object."`
 }
 
-func (*embedCommand) Help() string {
+func (*embedCmd) Help() string {
 	return `Examples:
 
 	pram embed ring:8 hypercube --svg gray.svg
@@ -25,7 +25,7 @@ func (*embedCommand) Help() string {
 	pram embed tree:63 kautz:3,6`
 }
 
-func (c *embedCommand) Run(s *streams) error {
+func (c *embedCmd) Run(s *streams) error {
 	guest, err := topology.New(c.Guest, int(c.Procs))
 	if err != nil {
 		return err

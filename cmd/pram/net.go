@@ -5,19 +5,19 @@ import (
 	"context"
 	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"pram/emulate/topology"
 	"pram/internal/files"
 	"pram/internal/netreport"
+	"pram/internal/sweep"
 	"pram/lang/diag"
 )
 
 const maxPermutationFile = 32 << 20
 
-type netCommand struct {
+type netCmd struct {
 	Names       []string `arg:"" optional:"" name:"network" help:"Networks such as ring, mesh:25x40 or kautz:3,6. Default: all."`
 	Procs       count    `placeholder:"P" help:"The number of nodes."`
 	Fail        []string `placeholder:"A-B" sep:"none" help:"Take out links, as in 0-1,5-6."`
@@ -29,7 +29,7 @@ type netCommand struct {
 	JSON        bool     `help:"Print one JSON object."`
 }
 
-func (*netCommand) Help() string {
+func (*netCmd) Help() string {
 	return `Examples:
 
 	pram net ring mesh hypercube --procs 64
@@ -40,7 +40,7 @@ func (*netCommand) Help() string {
 The networks are ` + strings.Join(topology.Families(), ", ") + "."
 }
 
-func (c *netCommand) Run(ctx context.Context, s *streams) error {
+func (c *netCmd) Run(ctx context.Context, s *streams) error {
 	questions := netreport.Questions{Route: c.Route, Disjoint: c.Disjoint, Permutation: c.Permutation, Seed: uint64(c.Seed)}
 	var inputs []string
 	if path, ok := strings.CutPrefix(c.Permutation, "@"); ok {
@@ -70,7 +70,7 @@ func (c *netCommand) Run(ctx context.Context, s *streams) error {
 	return out.Flush()
 }
 
-func (c *netCommand) study(ctx context.Context, questions netreport.Questions) ([]*netreport.Study, error) {
+func (c *netCmd) study(ctx context.Context, questions netreport.Questions) ([]*netreport.Study, error) {
 	var studies []*netreport.Study
 	for _, name := range c.networks() {
 		net, err := topology.New(name, int(c.Procs))
@@ -90,19 +90,14 @@ func (c *netCommand) study(ctx context.Context, questions netreport.Questions) (
 }
 
 // networks are those named, or else every family that comes in the size asked for.
-func (c *netCommand) networks() []string {
-	if names := splitNetworks(c.Names); len(names) > 0 {
+func (c *netCmd) networks() []string {
+	if names := sweep.SplitNetworks(strings.Join(c.Names, ",")); len(names) > 0 {
 		return names
 	}
 	return slices.DeleteFunc(topology.Families(), func(family string) bool {
 		_, err := topology.New(family, int(c.Procs))
 		return err != nil && c.Procs <= topology.MaxNodes
 	})
-}
-
-// splitNetworks splits lists at their commas, but for the one in a name such as kautz:3,6.
-func splitNetworks(lists []string) []string {
-	return regexp.MustCompile(`[^,]+(,\s*\d+)*`).FindAllString(strings.Join(lists, ","), -1)
 }
 
 func writeSVG(path string, inputs []string, picture interface{ Draw(io.Writer) error }) error {

@@ -83,23 +83,23 @@ func heapPlace(tree *topology.Network, vertex int) int {
 	return (vertex+outline.Switches)%outline.Vertices() + 1
 }
 
-// inTree gives a vertex's depth, its position from the left at that depth, and the levels below it.
-func inTree(tree *topology.Network, vertex int) (depth, position, below int) {
+// inTree gives a vertex's position from the left in its level, and the levels below it.
+func inTree(tree *topology.Network, vertex int) (position, below int) {
 	place := heapPlace(tree, vertex)
-	depth = bits.Len(uint(place)) - 1
-	return depth, place - 1<<depth, bits.Len(uint(tree.Outline().Vertices())) - 1 - depth
+	depth := bits.Len(uint(place)) - 1
+	return place - 1<<depth, bits.Len(uint(tree.Outline().Vertices())) - 1 - depth
 }
 
 func inOrder(guest, _ *topology.Network) []int {
 	return each(guest, func(vertex int) int {
-		_, position, below := inTree(guest, vertex)
+		position, below := inTree(guest, vertex)
 		return (2*position+1)<<below - 1
 	})
 }
 
 func leftmostLeaves(guest, _ *topology.Network) []int {
 	return each(guest, func(vertex int) int {
-		_, position, below := inTree(guest, vertex)
+		position, below := inTree(guest, vertex)
 		return position << below
 	})
 }

@@ -43,6 +43,7 @@ func terms() []term {
 const (
 	mostTerms = 4
 	termCost  = 3    // the rarity of one more lower-order term, other than a constant
+	surprise  = 4    // the further rarity of a class that was not expected
 	exact     = 1e-7 // a relative error that is only rounding
 	// The leading term's share of the last count must lie in these bounds. A sliver would
 	// only absorb the error of the other terms, unless the curve is exact.
@@ -76,7 +77,7 @@ type search struct {
 }
 
 // weigh gives the chance of each class, and the relative error of the closest curve.
-func weigh(points []Point) (chance map[Class]float64, misfit float64) {
+func weigh(points []Point, expected []Class) (chance map[Class]float64, misfit float64) {
 	s := search{sizes: len(points), terms: terms(), misfit: math.Inf(1)}
 	largest := 0.0
 	for _, p := range points {
@@ -86,7 +87,10 @@ func weigh(points []Point) (chance map[Class]float64, misfit float64) {
 		return map[Class]float64{{}: 1}, 0
 	}
 	var target vector
-	for _, t := range s.terms {
+	for at, t := range s.terms {
+		if expected != nil && !slices.Contains(expected, t.class) {
+			s.terms[at].rarity += surprise
+		}
 		var column vector
 		for k, p := range points {
 			scale := max(p.Count, min(1, largest))
@@ -138,6 +142,8 @@ func (s *search) credit(leader, used int, share, squares, cost float64) {
 	if used > 1 && (share < leastExactShare || share > mostShare || share < leastShare && misfit > exact) {
 		return
 	}
+	// A leading term usually makes up about the whole of the last count.
+	cost += min(2, 8*math.Pow(math.Log(max(share, exact)), 2))
 	s.misfit = min(s.misfit, misfit)
 	s.evidence[leader] = max(s.evidence[leader], -free*math.Log(misfit)-cost)
 }

@@ -32,15 +32,17 @@ const (
 // Fit weighs each class by how well a multiple of it, plus a few lower-order terms, explains the counts.
 // Counts at one size are averaged. Powers of two give the sharpest answer, because counts that
 // round a logarithm up or pad their input are exact there.
-func Fit(points []Point) Result {
+//
+// If theory offers only a few classes, name them as expected: any other then needs far more evidence.
+func Fit(points []Point, expected ...Class) Result {
 	points = telling(points)
 	if len(points) < fewestSizes {
 		return Result{}
 	}
-	chance, misfit := weigh(points)
+	chance, misfit := weigh(points, expected)
 	// A count that rounds may jump at the last size. So no verdict rests on that size alone.
 	if len(points) > soundSizes {
-		without, _ := weigh(points[:len(points)-1])
+		without, _ := weigh(points[:len(points)-1], expected)
 		for class := range chance {
 			chance[class] = (chance[class] + without[class]) / 2
 		}

@@ -12,10 +12,11 @@ import (
 	"pram/internal/report"
 )
 
-// Table has columns of words on the left, and of numbers after them.
+// Table is rows of cells, which are flush right unless Left says otherwise.
 type Table struct {
-	Left func(column int) bool // which columns are flush left; nil means the first
-	rows []row
+	Left   func(column int) bool // which columns are flush left; nil means the first
+	Indent string
+	rows   []row
 }
 
 type row struct {
@@ -41,6 +42,7 @@ func (t *Table) Write(w io.Writer) {
 	}
 	for _, r := range t.rows {
 		var line strings.Builder
+		line.WriteString(t.Indent)
 		for column, cell := range r.cells {
 			width := widths[column]
 			if t.Left == nil && column == 0 || t.Left != nil && t.Left(column) {
@@ -60,8 +62,10 @@ func Number(x float64) string {
 	switch size := math.Abs(x); {
 	case size < 1e18 && (x == math.Trunc(x) || size >= 1000):
 		return report.Number(int64(math.Round(x)))
-	case size < 0.1 || size >= 1e18:
+	case size < 1e-6 || size >= 1e18:
 		return strconv.FormatFloat(x, 'g', 2, 64)
+	case size < 0.1:
+		return strconv.FormatFloat(x, 'f', 1-int(math.Floor(math.Log10(size))), 64)
 	}
 	return strconv.FormatFloat(x, 'f', 2, 64)
 }

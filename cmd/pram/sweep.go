@@ -1,0 +1,152 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+
+	"pram/internal/chart"
+	"pram/internal/driver"
+	"pram/internal/files"
+	"pram/internal/report"
+	"pram/internal/sweep"
+	"pram/internal/sweepreport"
+	"pram/internal/terminal"
+	"pram/internal/values"
+)
+
+type sweepCmd struct {
+	File   string   `arg:"" predictor:"program" help:"A .pram file, or the name of an example."`
+	Values []string `arg:"" optional:"" name:"name=list" help:"A param or input, with one value or a list."`
+	Input  string   `placeholder:"FILE" predictor:"file" help:"Read params and inputs from a JSON object."`
+
+	Baseline   string   `placeholder:"FILE" predictor:"program" help:"Measure speedup against this sequential program."`
+	Minimize   string   `placeholder:"METRIC" xor:"goal" help:"Name the setting with the least of a metric."`
+	Maximize   string   `placeholder:"METRIC" xor:"goal" help:"Name the setting with the most."`
+	Efficiency float64  `placeholder:"E" help:"The level that isoefficiency holds. Default: 0.5, or one that every p reaches."`
+	Columns    []string `group:"Output" placeholder:"METRIC" help:"The columns of the table or CSV."`
+	CSV        bool     `group:"Output" xor:"format" help:"Write the points as CSV."`
+	JSON       bool     `group:"Output" xor:"format" help:"Write the points and the analysis as one JSON object."`
+	Plot       string   `group:"Output" placeholder:"FILE" predictor:"file" help:"Also draw a plot, as .svg or .png."`
+	X          string   `group:"Output" placeholder:"NAME" help:"What the plot runs along. Default: the longest list."`
+	Y          []string `group:"Output" placeholder:"METRIC" help:"What the plot shows."`
+
+	Lists  sweptFlags  `embed:"" group:"Machine"`
+	Fail   []string    `group:"Machine" sep:"none" placeholder:"A-B,..." help:"Take these links out of every network."`
+	Limits limitFlags  `embed:""`
+	Source sourceFlags `embed:""`
+}
+
+// sweptFlags are those of a run, but each takes a list.
+type sweptFlags struct {
+	Model     []string `sep:"none" placeholder:"LIST" predictor:"model" help:"Models, instead of the program's own."`
+	Machine   []string `sep:"none" placeholder:"LIST" predictor:"machine" help:"Networks, bsp, or pram for none."`
+	Layout    []string `sep:"none" placeholder:"LIST" predictor:"layout" help:"Of hash, cyclic and block."`
+	Procs     []string `sep:"none" placeholder:"LIST" help:"Numbers of processors or nodes."`
+	Seed      []string `sep:"none" placeholder:"LIST" help:"Seeds."`
+	Tc        []string `sep:"none" placeholder:"LIST" help:"Prices of a unit of work in an spmd block."`
+	Ts        []string `sep:"none" placeholder:"LIST" help:"Prices of starting a message."`
+	Th        []string `sep:"none" placeholder:"LIST" help:"Prices of a hop."`
+	Tw        []string `sep:"none" placeholder:"LIST" help:"Prices of a word."`
+	G         []string `sep:"none" placeholder:"LIST" help:"Prices of a word of a BSP superstep's h."`
+	L         []string `sep:"none" placeholder:"LIST" help:"Prices of a BSP barrier."`
+	Switching []string `sep:"none" placeholder:"LIST" help:"Of cut and store."`
+}
+
+func (f sweptFlags) flags() []sweep.Flag {
+	flag := func(name string, lists []string) sweep.Flag { return sweep.Flag{Name: name, Lists: lists} }
+	return []sweep.Flag{
+		flag("model", f.Model), flag("machine", f.Machine), flag("layout", f.Layout), flag("switching", f.Switching),
+		flag("tc", f.Tc), flag("ts", f.Ts), flag("th", f.Th), flag("tw", f.Tw), flag("g", f.G), flag("l", f.L),
+		flag("seed", f.Seed), flag("procs", f.Procs),
+	}
+}
+
+func (*sweepCmd) Help() string {
+	return `A list holds values and ranges: 16,64,256 or 1..8 or 0..100:10 or 2^4..2^16 or 16..4096:x4.
+
+Metrics:
+
+	always        steps work processors memory p time cost, and outputs that are one number
+	on a network  turns slowdown textbook unloaded hops
+	BSP           supersteps h
+	spmd          messages words hops blocked
+	scaling       baseline speedup efficiency serial amdahl gustafson
+
+Examples:
+
+	pram sweep prefix_sums n=2^4..2^16 --plot growth.svg
+	pram sweep prefix_sums n=2^16 --procs 16..4096:x4 --machine ring,mesh,hypercube
+	pram sweep sum n=2^4..2^16 --procs 2^1..2^8 --baseline sequential.pram
+	pram sweep pipeline.pram B=2^0..2^6 --procs 4,8,16 --ts 10,100 --minimize time`
+}
+
+func (c *sweepCmd) Run(ctx context.Context, s *streams) error {
+	results, inputs, err := c.prepare()
+	if err != nil {
+		return err
+	}
+	var format chart.Format
+	if c.Plot != "" {
+		format, err = chart.FormatOf(c.Plot)
+		if err = cmp.Or(err, results.CanPlot(), files.CheckOutput(c.Plot, inputs)); err != nil {
+			return err
+		}
+	}
+	progress := terminal.NewProgress(s.err)
+	err = results.Run(ctx, func(done, total int) { progress.Update("sweeping: %d of %d runs done (Ctrl-C stops)", done, total) })
+	if progress.Clear(); err != nil {
+		return err
+	}
+	if err := c.write(s.out, results); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(results.Points, func(p *sweep.Point) bool { return p.Err == nil }) {
+		return explained(s, results.Points[0].Err)
+	}
+	if c.Plot != "" {
+		if err := files.Write(c.Plot, inputs, func(w io.Writer) error { return results.WritePlot(w, format) }); err != nil {
+			return explained(s, err)
+		}
+	}
+	return nil
+}
+
+// explained draws an error that follows the report, so that standard output stays one table or object.
+func explained(s *streams, err error) error {
+	report.Error(s.err, terminal.StyleFor(s.err), err)
+	return exitStatus(statusOf(err))
+}
+
+// prepare also lists the files that it read.
+func (c *sweepCmd) prepare() (results *sweepreport.Report, inputs []string, err error) {
+	request := sweep.Request{Settings: driver.Defaults(), InputFile: c.Input, Assignments: c.Values, Flags: c.Lists.flags()}
+	c.Limits.apply(&request.Settings)
+	request.Settings.Fail = c.Fail
+	loader := c.Source.loader()
+	if request.Program, err = loader.Load(c.File); err == nil && c.Baseline != "" {
+		request.Baseline, err = loader.Load(c.Baseline)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	grid, err := sweep.New(request)
+	if err != nil {
+		return nil, nil, err
+	}
+	results, err = sweepreport.New(grid, sweepreport.Options{
+		Columns: c.Columns, Minimize: c.Minimize, Maximize: c.Maximize, Efficiency: c.Efficiency, X: c.X, Y: c.Y,
+	})
+	return results, slices.Concat(loader.Opened, grid.Files(), values.Files(c.Input, nil)), err
+}
+
+func (c *sweepCmd) write(w io.Writer, results *sweepreport.Report) error {
+	switch {
+	case c.JSON:
+		return results.WriteJSON(w)
+	case c.CSV:
+		return results.WriteCSV(w)
+	}
+	return results.WriteText(w)
+}

@@ -1,0 +1,196 @@
+package sweep
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pram/emulate"
+	"pram/emulate/spmd"
+	"pram/internal/driver"
+	"pram/internal/values"
+	"pram/lang/diag"
+	"pram/lang/ir"
+	"pram/machine"
+)
+
+// Axis is a param, an input or a flag, with the values that it takes.
+type Axis struct {
+	Name    string
+	Param   bool // of the program, and not a flag
+	Numeric bool
+	Choices []Choice
+}
+
+// Choice is one value of an axis.
+type Choice struct {
+	Text   string
+	Number float64
+	apply  func(*driver.Job)
+}
+
+// Flag is a setting of the machine with its lists of values, as they were typed.
+type Flag struct {
+	Name  string
+	Lists []string
+}
+
+// Bare is the name, in a list of machines, of the PRAM itself.
+const Bare = "pram"
+
+// Varies reports whether the axis has more than one value.
+func (a *Axis) Varies() bool { return len(a.Choices) > 1 }
+
+// Symbol is the axis's name in a formula.
+func (a *Axis) Symbol() string {
+	if a.is("procs") {
+		return "p"
+	}
+	return a.Name
+}
+
+func (a *Axis) is(flag string) bool { return !a.Param && a.Name == flag }
+
+// fill reads the items, and drops those that repeat.
+func (a *Axis) fill(items []string, read func(text string) (Choice, error)) error {
+	seen := map[string]bool{}
+	for _, item := range items {
+		choice, err := read(item)
+		if err != nil {
+			return err
+		}
+		if !seen[choice.Text] {
+			a.Choices, seen[choice.Text] = append(a.Choices, choice), true
+		}
+	}
+	return nil
+}
+
+func flagAxis(flag Flag) (*Axis, error) {
+	axis, list := &Axis{Name: flag.Name}, strings.Join(flag.Lists, ",")
+	var items []string
+	var err error
+	switch flag.Name {
+	case "machine":
+		items = SplitNetworks(list)
+	case "model", "layout", "switching":
+		items = split(list)
+	default:
+		items, err = expand(list)
+		axis.Numeric = true
+	}
+	if err == nil {
+		err = axis.fill(items, func(text string) (Choice, error) { return flagChoice(flag.Name, text) })
+	}
+	if err == nil && len(axis.Choices) == 0 {
+		err = refusal("the list is empty")
+	}
+	if fault, ok := errors.AsType[*diag.Error](err); ok && !strings.HasPrefix(fault.Message, "--") {
+		fault.Message = "--" + flag.Name + ": " + fault.Message
+	}
+	return axis, err
+}
+
+// SplitNetworks splits a list at its commas, but for the one in a name such as kautz:3,6.
+func SplitNetworks(list string) []string {
+	return regexp.MustCompile(`[^,\s][^,]*(,\s*\d+)*`).FindAllString(list, -1)
+}
+
+func flagChoice(flag, text string) (Choice, error) {
+	switch flag {
+	case "model":
+		model, err := machine.ParseModel(text)
+		return Choice{Text: model.String(), apply: func(j *driver.Job) { j.Settings.Model = text }}, err
+	case "layout":
+		layout, err := emulate.ParseLayout(text)
+		return Choice{Text: layout.String(), apply: func(j *driver.Job) { j.Settings.Layout = text }}, err
+	case "switching":
+		var switching spmd.Switching
+		err := switching.UnmarshalText([]byte(text))
+		return Choice{Text: switching.String(), apply: func(j *driver.Job) { j.Settings.Prices.Switching = switching }}, err
+	case "machine":
+		text = strings.ToLower(strings.TrimSpace(text))
+		var name string
+		if text != Bare {
+			name = text
+		}
+		return Choice{Text: text, apply: func(j *driver.Job) { j.Settings.Machine = name }}, driver.Settings{Machine: name}.Validate()
+	case "procs":
+		return countChoice(text, 1, driver.MaxProcs, func(s *driver.Settings, n int64) { s.Procs = n })
+	case "seed":
+		return countChoice(text, 0, math.MaxInt64, func(s *driver.Settings, n int64) { s.Seed = uint64(n) })
+	}
+	return priceChoice(flag, text)
+}
+
+func countChoice(text string, least, most int64, set func(*driver.Settings, int64)) (Choice, error) {
+	n, err := values.Int(text)
+	if err == nil && (n < least || n > most) {
+		err = refusal("%d is not from %d to %d", n, least, most)
+	}
+	return Choice{strconv.FormatInt(n, 10), float64(n), func(j *driver.Job) { set(&j.Settings, n) }}, err
+}
+
+func priceChoice(flag, text string) (Choice, error) {
+	x, err := values.Float(text)
+	apply := func(j *driver.Job) {
+		c := &j.Settings.Prices
+		*map[string]*float64{"tc": &c.Tc, "ts": &c.Ts, "th": &c.Th, "tw": &c.Tw, "g": &c.G, "l": &c.L}[flag] = x
+	}
+	var trial driver.Job
+	apply(&trial)
+	return Choice{strconv.FormatFloat(x, 'f', -1, 64), x, apply}, cmp.Or(err, trial.Settings.Prices.Validate())
+}
+
+// itemsOf lists the values in `name=...`. An array or tuple may hold bare commas, so there a
+// list is one only if each item is plainly a value of its own.
+func itemsOf(v *ir.Var, list string) ([]string, error) {
+	if !v.Type.IsArray() && !v.Type.IsTuple() {
+		return expand(list)
+	}
+	opener, items := "@", split(list)
+	if v.Type.Dims == 1 && len(v.Type.Fields) == 1 || v.Type.IsTuple() {
+		opener = `@["`
+	}
+	if slices.ContainsFunc(items, func(item string) bool { return item == "" || !strings.Contains(opener, item[:1]) }) {
+		return []string{list}, nil
+	}
+	return items, nil
+}
+
+func paramAxis(v *ir.Var, items []string) (*Axis, error) {
+	axis := &Axis{Name: v.Name, Param: true, Numeric: true}
+	cells := 0
+	return axis, axis.fill(items, func(text string) (Choice, error) {
+		value, err := values.Parse(v, text)
+		if err != nil {
+			return Choice{}, err
+		}
+		if cells += value.Cells(); cells > values.MaxNumbers {
+			return Choice{}, diag.Errorf(diag.Limit, diag.Span{}, "the values of %s hold more than %d numbers", v.Name, values.MaxNumbers)
+		}
+		x, numeric := number(value)
+		if axis.Numeric = axis.Numeric && numeric; numeric {
+			text = value.String()
+		}
+		return Choice{text, x, func(j *driver.Job) { j.Values[v.Name] = value }}, nil
+	})
+}
+
+// number reads a value that is one finite int or float.
+func number(v machine.Value) (x float64, ok bool) {
+	switch v.Type {
+	case ir.Int:
+		return float64(v.Fields[0][0]), true
+	case ir.Float:
+		x = math.Float64frombits(uint64(v.Fields[0][0]))
+		return x, finite(x)
+	}
+	return 0, false
+}
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

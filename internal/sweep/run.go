@@ -1,0 +1,96 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"pram/internal/driver"
+	"pram/lang/diag"
+	"pram/lang/ir"
+	"pram/machine"
+)
+
+// Progress hears how many of the runs planned so far have ended. Several goroutines may call it.
+type Progress func(done, total int)
+
+// Run measures every point, and then its speedup. A fault stays with its point;
+// the only error is that of the context.
+func (s *Sweep) Run(ctx context.Context, progress Progress) error {
+	r := &runner{progress: progress, memory: cmp.Or(s.base.Settings.Limits.Memory, machine.DefaultLimits().Memory)}
+	if err := r.runAll(ctx, s.Points, s.job); err != nil {
+		return err
+	}
+	if err := s.measureSequential(ctx, r); err != nil {
+		return err
+	}
+	s.predict()
+	return nil
+}
+
+type runner struct {
+	progress Progress
+	memory   int64 // for all runs together
+	total    int
+	done     atomic.Int64
+}
+
+// runAll shares the cores and the memory limit equally. Points that need more than their share
+// run again with fewer beside them, so no result depends on the number of cores.
+func (r *runner) runAll(ctx context.Context, points []*Point, jobOf func(*Point) driver.Job) error {
+	r.total += len(points)
+	cores := runtime.GOMAXPROCS(0)
+	for workers := cores; len(points) > 0; workers = max(1, workers/4) {
+		workers = min(workers, len(points))
+		var group errgroup.Group
+		group.SetLimit(workers)
+		// Later points tend to be larger. Starting with them keeps every core busy to the end.
+		for _, p := range slices.Backward(points) {
+			group.Go(func() error {
+				job := jobOf(p)
+				job.Cores, job.Settings.Limits.Memory = cores/workers, max(1, r.memory/int64(workers))
+				job.Progress = func(int64, int64) { r.progress(int(r.done.Load()), r.total) }
+				if p.Err = driver.Guard(func() error { return p.run(ctx, job) }); workers == 1 || !outOfMemory(p) {
+					r.progress(int(r.done.Add(1)), r.total)
+				}
+				return ctx.Err()
+			})
+		}
+		if err := group.Wait(); err != nil || workers == 1 {
+			return err
+		}
+		points = slices.DeleteFunc(slices.Clone(points), func(p *Point) bool { return !outOfMemory(p) })
+	}
+	return nil
+}
+
+func outOfMemory(p *Point) bool {
+	fault, ok := errors.AsType[*diag.Error](p.Err)
+	return ok && fault.Details["limit"] == "memory"
+}
+
+func (p *Point) run(ctx context.Context, job driver.Job) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	run, err := job.Start()
+	if err != nil {
+		return err
+	}
+	result, err := run.Finish(ctx)
+	if err != nil {
+		return err
+	}
+	p.record(result)
+	for _, v := range run.Globals() {
+		if !v.Value.Type.IsArray() && slices.ContainsFunc(job.Program.Params, func(param *ir.Var) bool { return param.Name == v.Name }) {
+			p.params = append(p.params, detached(v))
+		}
+	}
+	return nil
+}
