@@ -2,7 +2,6 @@ package examples_test
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -70,7 +69,7 @@ func TestEveryExampleGivesItsKnownAnswerAndRunsAtAnySize(t *testing.T) {
 				_, err = run(t, example.Name+size, nil)
 				assert.Equal(t, example.Name+size == "bit_reversal n=13", err != nil, "%s: %v", size, err)
 			}
-			assert.Regexp(t, regexp.MustCompile(`^\S.{10,86}\.$`), example.Summary())
+			assert.Regexp(t, `^\S.{10,86}\.$`, example.Summary())
 		})
 	}
 }

@@ -79,10 +79,12 @@ func (c *Console) Remember(entry string) {
 	}
 }
 
-// Printf writes to the user. As at any prompt, a closed output ends the process by signal.
+// Printf writes to the user. A script whose output is lost has failed.
 func (c *Console) Printf(format string, args ...any) {
 	c.Progress.Clear()
-	fmt.Fprintf(c.Out, format, args...)
+	if _, err := fmt.Fprintf(c.Out, format, args...); err != nil && !c.failed {
+		c.Report(err)
+	}
 }
 
 // Do runs a job that Ctrl-C cancels.

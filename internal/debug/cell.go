@@ -8,6 +8,7 @@ import (
 	"pram/internal/console"
 	"pram/internal/values"
 	"pram/lang/diag"
+	"pram/lang/ir"
 	"pram/machine"
 )
 
@@ -16,6 +17,7 @@ type cell struct {
 	name    string
 	indices []int64
 	text    string
+	scalar  *ir.Var // for a watch, the top-level scalar of that name, if there is one
 }
 
 func parseCell(text string) (cell, error) {

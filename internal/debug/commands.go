@@ -21,9 +21,10 @@ import (
 type debugger struct {
 	*stepper
 	stops          stops
-	outer          []*ir.Var   // a session's variables
-	communications []diag.Span // every send, recv, put, get and sync
-	names          []string    // of every variable
+	outer          []*ir.Var       // a session's variables
+	communications []diag.Span     // every send, recv, put, get and sync
+	names          []string        // of every variable
+	watchable      map[string]bool // names of cells, and of top-level variables
 }
 
 // Run steps through a job until the user quits. If the job has then run to its end, the finished run
@@ -34,7 +35,7 @@ func Run(c *console.Console, job driver.Job, outer []*ir.Var) (*driver.Run, erro
 	if err != nil {
 		return nil, err
 	}
-	d := &debugger{stepper: s, outer: outer}
+	d := &debugger{stepper: s, outer: outer, watchable: map[string]bool{}}
 	d.survey()
 	defer func(complete console.Completer) { c.Complete = complete }(c.Complete)
 	c.Complete = d.commands().Complete
@@ -47,16 +48,21 @@ func Run(c *console.Console, job driver.Job, outer []*ir.Var) (*driver.Run, erro
 
 func (d *debugger) survey() {
 	variables := slices.Concat(d.outer, d.job.Program.Globals)
+	stored := map[*ir.Var]bool{}
 	inspect(d.job.Program, func(node ir.Node) {
-		if name, ok := node.(*ir.Name); ok {
-			variables = append(variables, name.Var)
-		} else if communicates(node) {
+		switch node := node.(type) {
+		case *ir.Name:
+			variables = append(variables, node.Var)
+		case *ir.Declare:
+			stored[node.Var] = true
+		case *ir.Send, *ir.Recv, *ir.Transfer, *ir.Sync:
 			d.communications = append(d.communications, node.Span())
 		}
 	})
 	for _, v := range variables {
 		if v.Name != "" {
 			d.names = append(d.names, v.Name)
+			d.watchable[v.Name] = d.watchable[v.Name] || v.Global || v.Shared || stored[v]
 		}
 	}
 }
@@ -206,6 +212,15 @@ func (d *debugger) addWatch(_ context.Context, argument string) error {
 	watch, err := d.knownCell(argument)
 	if err != nil {
 		return err
+	}
+	if !d.watchable[watch.name] {
+		return console.Misuse("`%s` has no cells of its own: it is private to a processor, or names another array", watch.name).
+			Hint("watch an array by the name in its declaration, or use `break` and `who`")
+	}
+	for _, v := range slices.Concat(d.outer, d.job.Program.Globals) {
+		if v.Name == watch.name && !v.Type.IsArray() {
+			watch.scalar = v
+		}
 	}
 	if !slices.ContainsFunc(d.stops.watches, func(c cell) bool { return c.text == watch.text }) {
 		d.stops.watches = append(d.stops.watches, watch)

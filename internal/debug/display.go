@@ -14,7 +14,6 @@ import (
 )
 
 const (
-	mostItems   = 4 // of a processor's array
 	mostCalls   = 4
 	sourceReach = 5 // lines on each side that `list` shows
 )
@@ -151,7 +150,11 @@ func (c *canvas) processor(label string, p machine.Processor) {
 	}
 	var facts []string
 	for _, v := range p.Variables {
-		facts = append(facts, v.Name+" = "+v.Value.Shortened(mostItems))
+		if v.Value.Type.IsArray() {
+			facts = append(facts, v.Name+": "+report.Type(v.Value))
+		} else {
+			facts = append(facts, v.Name+" = "+v.Value.String())
+		}
 	}
 	c.printf("%s\n", strings.TrimRight("  "+c.style.Bold(label)+"  "+strings.Join(facts, ", "), " "))
 	for _, call := range p.Calls[:min(len(p.Calls), mostCalls)] {
@@ -167,7 +170,10 @@ func (d *debugger) list(context.Context, string) error {
 			running = append(running, placeOf(l.at))
 		}
 	}
-	centre := append(running, place{d.job.Program.File, 1})[0] //nolint:gocritic // only the first is wanted
+	centre := place{d.job.Program.File, 1}
+	if len(running) > 0 {
+		centre = running[0]
+	}
 	last := strings.Count(strings.TrimRight(centre.file.Text, "\r\n"), "\n") + 1
 	for n := max(1, centre.line-sourceReach); n <= min(last, centre.line+sourceReach); n++ {
 		mark := " "

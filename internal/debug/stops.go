@@ -60,8 +60,10 @@ func (d *debugger) watched() []string {
 	var texts []string
 	for _, watch := range d.stops.watches {
 		text := ""
-		if value, found := d.global(watch.name); found && !value.Type.IsArray() {
-			text = value.String()
+		if watch.scalar != nil {
+			for _, v := range d.run.Present([]*ir.Var{watch.scalar}) {
+				text = v.Value.String()
+			}
 		}
 		texts = append(texts, text)
 	}
@@ -165,7 +167,7 @@ func inspect(program *ir.Program, visit func(ir.Node)) {
 
 func takesTime(node ir.Node) bool {
 	switch s := node.(type) {
-	case *ir.Assign, *ir.Unpack, *ir.If, *ir.While, *ir.Call, *ir.Choose:
+	case *ir.Assign, *ir.Unpack, *ir.If, *ir.While, *ir.Call, *ir.Choose, *ir.Send, *ir.Recv, *ir.Transfer, *ir.Sync:
 		return true
 	case *ir.Let:
 		return s.Step
@@ -177,14 +179,6 @@ func takesTime(node ir.Node) bool {
 		return s.Range.Step
 	case *ir.Return:
 		return s.Value != nil
-	}
-	return communicates(node)
-}
-
-func communicates(node ir.Node) bool {
-	switch node.(type) {
-	case *ir.Send, *ir.Recv, *ir.Transfer, *ir.Sync:
-		return true
 	}
 	return false
 }

@@ -2,7 +2,9 @@ package repl
 
 import (
 	"context"
+	"maps"
 	"slices"
+	"strings"
 
 	"pram/internal/driver"
 	"pram/internal/report"
@@ -36,12 +38,12 @@ func labelled(name, value string) string {
 func (r *REPL) effects(program *ir.Program, run *driver.Run) []machine.Variable {
 	shown := run.Outputs()
 	if len(shown) == 0 {
-		written := writtenBy(program)
-		for _, v := range program.Globals {
-			written[v] = true
-		}
-		shown = run.Present(slices.DeleteFunc(r.names.Variables(), func(v *ir.Var) bool { return !written[v] }))
-		shown = shown[max(0, len(shown)-mostEchoed):]
+		older := slices.DeleteFunc(slices.Collect(maps.Keys(writtenBy(program))), func(v *ir.Var) bool {
+			return !v.Global || slices.Contains(program.Globals, v)
+		})
+		slices.SortFunc(older, func(a, b *ir.Var) int { return strings.Compare(a.Name, b.Name) })
+		vars := slices.Concat(older, program.Globals)
+		shown = run.Present(vars[max(0, len(vars)-mostEchoed):])
 	}
 	if value, ok := run.Result(); ok {
 		shown = append(shown, machine.Variable{Value: value})

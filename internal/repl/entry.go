@@ -12,6 +12,7 @@ import (
 	"pram/internal/report"
 	"pram/internal/values"
 	"pram/lang/diag"
+	"pram/lang/ir"
 )
 
 // source is a text to run, with its data.
@@ -59,11 +60,21 @@ func (r *REPL) attempt(s source, try func(driver.Job) (*driver.Run, error)) erro
 	r.describe(program, run)
 	run.Keep()
 	r.names.Commit()
-	if len(program.Globals) > 0 {
-		r.state.Retain(r.names.Variables()) // frees the arrays whose names have been reused
-	}
+	r.release(program)
 	r.adoptModel(job.Settings.Model)
 	return nil
+}
+
+// release frees the arrays whose names a program has reused.
+func (r *REPL) release(program *ir.Program) {
+	reused := false
+	for _, v := range program.Globals {
+		reused = reused || r.arrays[v.Name]
+		r.arrays[v.Name] = v.Type.IsArray()
+	}
+	if reused {
+		r.state.Retain(r.names.Variables())
+	}
 }
 
 // enter runs a text, and keeps what it does unless it fails.

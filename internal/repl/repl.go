@@ -23,6 +23,7 @@ type REPL struct {
 	loader   *driver.Loader // knows the files that the session has read, and must never overwrite
 	names    *lang.Session
 	state    *machine.State
+	arrays   map[string]bool // whether each name holds one
 	parser   *syntax.Parser
 	notCode  *regexp.Regexp
 
@@ -44,7 +45,7 @@ func New(c *console.Console, loader *driver.Loader, settings driver.Settings) *R
 
 func (r *REPL) forget() {
 	r.names, r.state = lang.NewSession(r.loader.Options()), machine.NewState()
-	r.kept, r.last = nil, nil
+	r.arrays, r.kept, r.last = map[string]bool{}, nil, nil
 }
 
 // Run reads and carries out entries until the input ends or the user quits.
