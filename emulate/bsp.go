@@ -66,7 +66,7 @@ func (b *supersteps) groupByNode(s *step, refs []*reference) {
 		for _, access := range ref.accesses {
 			b.ranks = access.Ranks(b.ranks)
 			for _, rank := range b.ranks {
-				b.asking.add(s.schedule.node(rank), 1)
+				b.asking.add(s.schedule.node(rank))
 			}
 		}
 	}
@@ -103,8 +103,8 @@ func (b *supersteps) relation(s *step) int64 {
 			s.cells.address(b.packets, s.placement)
 			for _, p := range b.packets {
 				if p.To != node {
-					b.sent.add(node, 1)
-					b.received.add(p.To, 1)
+					b.sent.add(node)
+					b.received.add(p.To)
 				}
 			}
 		}

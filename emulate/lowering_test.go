@@ -78,6 +78,9 @@ const (
 			var at = 50 * i + j
 			while at % 3 != 0 { if at % 2 == 0 { at = peek(A, at) % at } else { count[at % 7] += 1; at -= 1 } }
 		}`
+	// unevenAndWide ends in a step that is wide enough for several cores on any network.
+	unevenAndWide = uneven + `
+		pardo i in 0..<10000 { count[i % 7] += A[i % 1500] }`
 )
 
 // pointerJumping ranks a list that visits the cells in a scrambled order. Its length is a power of two.
@@ -171,9 +174,9 @@ func TestReportsDependOnNeitherCoresNorWatchers(t *testing.T) {
 			case "torus":
 				c.Fail = []string{"0-1,9-17"}
 			}
-			alone := lower(t, uneven, c)
+			alone := lower(t, unevenAndWide, c)
 			c.Cores = 4
-			shared := lower(t, uneven, c)
+			shared := lower(t, unevenAndWide, c)
 			assert.Equal(t, alone.Report(), shared.Report())
 
 			var hops int64
@@ -184,7 +187,7 @@ func TestReportsDependOnNeitherCoresNorWatchers(t *testing.T) {
 					}
 				}
 			}
-			assert.Equal(t, alone.Report(), lower(t, uneven, c).Report())
+			assert.Equal(t, alone.Report(), lower(t, unevenAndWide, c).Report())
 			assert.Equal(t, alone.Report().Hops, hops, "%s %s", family, layout)
 		}
 	}
@@ -245,7 +248,18 @@ func TestFailedLinksLengthenTrips(t *testing.T) {
 	c.Fail = []string{"7-0"}
 	r := lower(t, shift, c).Report()
 	assert.Equal(t, 7, r.Diameter)
+	assert.Equal(t, 1, r.Failed)
 	assert.EqualValues(t, 1+7+7, r.Steps)
+}
+
+func TestVeryWideSteps(t *testing.T) {
+	// Each reference is tabulated by itself, and its rounds take several waves.
+	r := lower(t, "var A: int[2^21]\npardo i in 0..<2^21 { A[i] = A[(i + 1) % 2^21] + A[(i + 3) % 2^21] }", on("ring:256", emulate.Cyclic)).Report()
+	assert.EqualValues(t, 8192*(1+2*1+2*3), r.Steps)
+	assert.EqualValues(t, 1<<21*(2*1+2*3), r.Hops)
+
+	_, err := run(t, "var x = 0\npardo i in 0..2^25 { x += 1 }", on("ring", emulate.Hash), machine.Limits{}, nil)
+	assert.Contains(t, help(t, err, diag.Limit), "too many to lower")
 }
 
 func TestLimitsEndAnEndlessLoop(t *testing.T) {

@@ -24,6 +24,7 @@ type Report struct {
 // Routing is the part of a report that belongs to a network.
 type Routing struct {
 	Diameter int   `json:"diameter"`
+	Failed   int   `json:"failed,omitempty"` // links
 	Trips    int64 `json:"trips"`
 	Textbook int64 `json:"textbook"` // turns + trips × diameter
 	Unloaded int64 `json:"unloaded"` // turns + each trip's longest route
@@ -69,7 +70,7 @@ func (l *Lowering) Report() Report {
 		diameter := l.net.Outline().Diameter
 		r.Steps = float64(r.Turns + books.cycles)
 		r.Routing = Routing{
-			Diameter: diameter, Trips: books.trips,
+			Diameter: diameter, Failed: l.net.FailedLinks(), Trips: books.trips,
 			Textbook: r.Turns + books.trips*int64(diameter), Unloaded: r.Turns + books.longest,
 			Hops: books.hops, Packets: books.packets, Combined: books.combined, Waits: books.waits,
 		}

@@ -44,7 +44,7 @@ func (s *schedule) count(step *machine.Step, p placement) {
 	}
 	s.load.reset(s.nodes)
 	for _, node := range s.nodeAt {
-		s.load.add(node, 1)
+		s.load.add(node)
 	}
 	busiest, turns := s.load.largest()
 	s.busiest, s.turns = busiest, int(turns)
@@ -73,7 +73,7 @@ func (s *schedule) arrange() {
 	s.seats = resized(s.seats, s.active)
 	s.load.reset(s.nodes)
 	for rank, node := range s.nodeAt {
-		turn := s.load.add(node, 1)
+		turn := s.load.add(node)
 		s.seats[next[turn]] = seat{int32(rank), node}
 		next[turn]++
 	}
@@ -125,10 +125,10 @@ func (c *counter) reset(nodes int) {
 	c.used = c.used[:0]
 }
 
-// add raises a node's count by a positive amount, and returns what it was.
-func (c *counter) add(node, amount int32) int32 {
+// add raises a node's count by one, and returns what it was.
+func (c *counter) add(node int32) int32 {
 	before := c.counts[node]
-	if c.counts[node] = before + amount; before == 0 {
+	if c.counts[node] = before + 1; before == 0 {
 		c.used = append(c.used, node)
 	}
 	return before

@@ -66,9 +66,9 @@ func (w *stopwatch) locate(array machine.Instance, active int) {
 // BenchmarkLowering reports the time that lowering takes as a multiple of the bare loop's, which
 // runs on one core and walks a read's route once if the links are two-way. Use -cpu 1,2 to compare.
 func BenchmarkLowering(b *testing.B) {
-	networks := strings.Fields(`hypercube:16 hypercube:1024 hypercube:65536 mesh:16 mesh:1024 mesh:16384 torus:1024
-		ring:1024 line:1024 complete:1024 star:1024 bus:1024 crossbar:1024 tree:1024 fattree:1024 omega:1024 butterfly:1024 kautz:3,6`)
-	for _, network := range networks {
+	const networks = `hypercube:16 hypercube:1024 hypercube:65536 mesh:16 mesh:1024 mesh:16384 torus:1024
+		ring:1024 line:1024 complete:1024 star:1024 bus:1024 crossbar:1024 tree:1024 fattree:1024 omega:1024 butterfly:1024 kautz:3,6`
+	for network := range strings.FieldsSeq(networks) {
 		for _, layout := range emulate.Layouts() {
 			b.Run(fmt.Sprintf("%s/%s", network, layout), func(b *testing.B) {
 				w := &stopwatch{layout: layout, from: make([]int32, 1024), to: make([]int32, 1024)}

@@ -10,11 +10,10 @@ import (
 
 // The effort charged to the machine, whose unit is very roughly a nanosecond.
 const (
-	effortPerStep      = 150
+	effortPerStep      = 250
 	effortPerProcessor = 3 // where processors have places
 	effortPerPacket    = 6
-	effortPerRound     = 60
-	effortPerHop       = 4
+	effortPerRound     = 80
 )
 
 // These keep the tables for one step to about half a gigabyte.

@@ -23,11 +23,10 @@ const (
 
 // trips carries steps over a network: each reference is a round of packets in each turn.
 type trips struct {
-	config    Config
-	net       *topology.Network
-	diameter  int
-	hopEffort int64
-	couriers  []*courier // one for each core in use
+	config   Config
+	net      *topology.Network
+	diameter int
+	couriers []*courier // one for each core in use
 
 	step     *step
 	group    []*reference // those whose rounds are being routed
@@ -50,15 +49,8 @@ type outcome struct {
 }
 
 func newTrips(c Config, net *topology.Network) carrier {
-	t := &trips{config: c, net: net, diameter: net.Outline().Diameter, hopEffort: effortPerHop}
-	footprint := router.Footprint(net)
-	if footprint > 8<<20 { // most hops miss the cache
-		t.hopEffort *= 3
-	}
-	if len(net.Failed) > 0 { // every route is walked twice, one packet at a time
-		t.hopEffort *= 5
-	}
-	for range max(1, min(int64(c.Cores), routerBudget/footprint)) {
+	t := &trips{config: c, net: net, diameter: net.Outline().Diameter}
+	for range max(1, min(int64(c.Cores), routerBudget/router.Footprint(net))) {
 		t.couriers = append(t.couriers, &courier{router: router.New(net)})
 	}
 	return t
@@ -178,7 +170,7 @@ func (t *trips) enter(first int, books *ledger) error {
 		if effort += effortPerRound; out.packets == 0 {
 			continue
 		}
-		effort += effortPerPacket*int64(out.packets) + t.hopEffort*(out.request.Effort+out.reply.Effort)
+		effort += effortPerPacket*int64(out.packets) + out.request.Effort + out.reply.Effort
 		_, k := t.round(first + i)
 		ref := t.group[k]
 		books.enterTrip(ref, out.packets, out.request)

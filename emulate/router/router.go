@@ -25,7 +25,7 @@ type Trip struct {
 	Hops     int64 // links crossed; packets that have combined cross as one
 	Waits    int64 // cycles spent in queues, summed over packets
 	Combined int64 // packets that were merged into others
-	Effort   int64 // the router's own work, in hops simulated; far below Hops if none could wait
+	Effort   int64 // the router's own work, in units of very roughly a nanosecond; the same on any computer
 }
 
 // Move is one packet's passage over one link.
@@ -44,6 +44,7 @@ const Alone = -1
 type Router struct {
 	net         *topology.Network
 	neverQueues bool
+	effort      effort
 	clock       int32 // runs on from trip to trip, so that nothing needs clearing between them
 	links       links
 	repeats     repeats
@@ -59,17 +60,7 @@ type Router struct {
 // New makes a router. Its tables are allocated when a trip first needs them.
 func New(net *topology.Network) *Router {
 	outline := net.Outline()
-	return &Router{net: net, neverQueues: outline.NeverQueues, links: links{ids: outline.LinkIDs}}
-}
-
-// Footprint is roughly the bytes that a router needs when every node of the network sends.
-func Footprint(net *topology.Network) int64 {
-	const perLink, perNode = 8, 256
-	outline := net.Outline()
-	if outline.NeverQueues {
-		outline.LinkIDs = 0
-	}
-	return perLink*int64(min(outline.LinkIDs, denseLinks)) + perNode*int64(outline.Nodes)
+	return &Router{net: net, neverQueues: outline.NeverQueues, effort: effortOn(net), links: links{ids: outline.LinkIDs}}
 }
 
 // Send delivers packets that set out together, each from a node of its own.
@@ -108,5 +99,5 @@ func (r *Router) launch(packets []Packet) Trip {
 		length := int64(r.moving[i].Left)
 		hops, longest = hops+length, max(longest, length)
 	}
-	return Trip{Hops: hops, Longest: int(longest), Local: len(packets) - count}
+	return Trip{Hops: hops, Longest: int(longest), Local: len(packets) - count, Effort: hops * r.effort.measured}
 }

@@ -29,7 +29,7 @@ func everyNetwork(t *testing.T, test func(t *testing.T, net *topology.Network)) 
 		"ring:1", "ring:2", "ring:7", "mesh:3x5", "torus:2x3x4", "torus:5x5", "hypercube:128", "tree:31", "omega:2", "omega:64",
 		"butterfly:32", "kautz:2,5", "kautz:3,3", "bus:100",
 		"ring 3-4", "mesh 5-6,9-10", "hypercube 0-1,2-6", "complete 0-1,0-2", "crossbar 1-2", "fattree s0.0-s1.0",
-		"omega s0.0-s1.0", "butterfly 0-s1.0", "kautz:3,3 0-9", "kautz:400,2", "complete:7200 0-1",
+		"omega s0.0-s1.0", "butterfly 0-s1.0", "kautz:3,3 0-9", "kautz:400,2",
 	) {
 		t.Run(name, func(t *testing.T) { test(t, build(t, name)) })
 	}

@@ -34,7 +34,8 @@ func (s *simulation) run() Trip {
 		s.cycle(now)
 	}
 	s.clock = s.end
-	s.trip.Cycles, s.trip.Effort = int(s.end-s.start), s.trip.Hops
+	s.trip.Cycles = int(s.end - s.start)
+	s.trip.Effort += s.trip.Hops * s.effort.simulated
 	return s.trip
 }
 
@@ -57,6 +58,7 @@ func (s *simulation) cycle(now int32) {
 	for _, i := range s.blocked[:blocked] {
 		s.join(s.links.queue(s.moving, int(i)), &s.moving[i], now)
 	}
+	s.trip.Effort += int64(blocked) * s.effort.blocked
 	s.moving, s.spare = next[:len(next)+passed], s.moving
 }
 

@@ -28,6 +28,16 @@ func (n *Network) OneWay() bool {
 	return ok
 }
 
+// FailedLinks counts the links that Fail took out. A two-way link counts once.
+func (n *Network) FailedLinks() int { return countLinks(n.intact, n.Failed) }
+
+func countLinks(t Topology, hops []Hop) int {
+	if _, ok := t.(oneWay); ok {
+		return len(hops)
+	}
+	return len(hops) / 2
+}
+
 // Route appends the hops that a packet takes from one node to another.
 func (n *Network) Route(hops []Hop, from, to int) []Hop {
 	packet := []Packet{{At: int32(from), To: int32(to)}}

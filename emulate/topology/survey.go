@@ -47,10 +47,7 @@ func (d *damaged) searchCost() int64 {
 
 func (d *damaged) Facts() Facts {
 	facts, s := d.Topology.Facts(), d.survey()
-	lost := int64(len(d.failed))
-	if _, ok := d.Topology.(oneWay); !ok {
-		lost /= 2
-	}
+	lost := int64(countLinks(d.Topology, d.failed))
 	facts.Links -= lost
 	facts.Degree = d.degree(facts.Degree.Value)
 	facts.Connectivity = d.connectivity(facts.Connectivity.Value, lost)

@@ -1,0 +1,35 @@
+package router
+
+import "pram/emulate/topology"
+
+// Footprint is roughly the bytes that a router needs when every node of the network sends.
+func Footprint(net *topology.Network) int64 {
+	const perLink, perNode = 8, 256
+	outline := net.Outline()
+	if outline.NeverQueues {
+		outline.LinkIDs = 0
+	}
+	return perLink*int64(min(outline.LinkIDs, denseLinks)) + perNode*int64(outline.Nodes)
+}
+
+// effort is what the router itself spends, in units of very roughly a nanosecond.
+type effort struct {
+	measured  int64 // on each hop of a route, to learn its length
+	simulated int64 // on each hop of a trip that may have queues
+	blocked   int64 // on each packet that finds its link busy
+}
+
+func effortOn(net *topology.Network) effort {
+	const cached = 8 << 20
+	e := effort{simulated: 4, blocked: 30}
+	if Footprint(net) > cached {
+		e.simulated = 16
+	}
+	if net.Outline().LinkIDs > denseLinks {
+		e.simulated = 150
+	}
+	if len(net.Failed) > 0 { // routes are walked one packet at a time, to look for the damage
+		e.measured = 5 * e.simulated
+	}
+	return e
+}
