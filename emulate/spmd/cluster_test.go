@@ -97,13 +97,12 @@ func TestSteppingShowsNodesAndMessages(t *testing.T) {
 
 func TestTheTimelineOfADeadlockIsComplete(t *testing.T) {
 	seen := &timeline{}
-	setup{procs: 2, costs: spmd.Costs{Ts: 10}, observer: seen}.fault(t, `spmd {
+	fault := setup{procs: 2, costs: spmd.Costs{Ts: 10}, observer: seen}.fault(t, `spmd {
   var x: int
   if id == 0 { get x at 1 into x; send 1 to 1 tag 1 } else { recv x from 0 }
 }`)
 	require.Len(t, seen.intervals, 2)
-	wait := seen.intervals[1]
-	assert.Equal(t, spmd.Interval{Node: 1, Activity: spmd.Waiting, Start: 0, End: 10, At: wait.At}, wait)
+	assert.Equal(t, spmd.Interval{Node: 1, Activity: spmd.Waiting, Start: 0, End: 10, At: fault.Span}, seen.intervals[1])
 	require.Len(t, seen.messages, 2)
 	assert.Equal(t, []spmd.Message{
 		{Kind: spmd.Send, Pending: true, From: 0, To: 1, Tag: 1, Words: 1, Hops: 1, Arrived: 10, At: seen.messages[0].At},

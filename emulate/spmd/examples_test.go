@@ -20,6 +20,10 @@ import (
 
 const lambda, chi = 10.0, 3.0
 
+func chiValue() machine.Value {
+	return machine.Value{Type: ir.Float, Fields: [][]int64{{int64(math.Float64bits(chi))}}}
+}
+
 func example(t *testing.T, name string) *ir.Program {
 	found, ok := examples.Lookup("spmd/" + name)
 	require.True(t, ok)
@@ -84,7 +88,7 @@ func TestPingPong(t *testing.T) {
 func TestTreeSum(t *testing.T) {
 	a, cells := drawn(1, 99, 64)
 	for _, p := range []int{1, 2, 5, 8, 64, 70} {
-		got := setup{procs: p, costs: spmd.Costs{Ts: lambda}, values: values{"A": a, "chi": float(chi)}}.run(t, example(t, "tree_sum"))
+		got := setup{procs: p, costs: spmd.Costs{Ts: lambda}, values: values{"A": a, "chi": chiValue()}}.run(t, example(t, "tree_sum"))
 		assert.Equal(t, []int64{sum(cells)}, got.ints("total"))
 		if 64%p == 0 {
 			assert.Equal(t, (ceilDiv(64, p)-1)*chi+log2(p)*(lambda+chi), got.Time)
@@ -105,7 +109,7 @@ func TestHeat(t *testing.T) {
 		}
 	}
 	for _, p := range []int{1, 2, 3, 4, 5, 8, 24} {
-		s := setup{network: "line", procs: p, costs: spmd.Costs{Ts: lambda}, values: values{"n": number(n), "m": number(m), "chi": float(chi)}}
+		s := setup{network: "line", procs: p, costs: spmd.Costs{Ts: lambda}, values: values{"n": number(n), "m": number(m), "chi": chiValue()}}
 		got := s.run(t, example(t, "heat"))
 		assert.InDeltaSlice(t, rod[1:n], got.floats("U", 0), 1e-9)
 		if p >= 3 && (n-1)%p == 0 {
@@ -165,7 +169,7 @@ func TestPi(t *testing.T) {
 		area += 4 / (1 + x*x) / n
 	}
 	for _, p := range []int{1, 4, 16} {
-		s := setup{procs: p, costs: spmd.Costs{Ts: lambda, Tw: 1}, values: values{"n": number(n), "chi": float(chi)}}
+		s := setup{procs: p, costs: spmd.Costs{Ts: lambda, Tw: 1}, values: values{"n": number(n), "chi": chiValue()}}
 		got := s.run(t, example(t, "pi"))
 		assert.InDelta(t, area, got.floats("area", 0)[0], 1e-12)
 		assert.Equal(t, chi*ceilDiv(n, p)+log2(p)*(lambda+1), got.Time)
@@ -176,7 +180,7 @@ func TestAMasterBeatsAStaticSplit(t *testing.T) {
 	var times []float64
 	for dynamic := range 2 {
 		got := setup{procs: 8, costs: spmd.DefaultCosts(), values: values{"dynamic": number(dynamic)}}.run(t, example(t, "master_workers"))
-		assert.Equal(t, []int64{2262}, got.ints("primes"), "the primes below 20,000")
+		assert.Equal(t, []int64{1229}, got.ints("primes"), "the primes below 10,000")
 		times = append(times, got.Time)
 	}
 	assert.Less(t, times[1], times[0])
@@ -188,7 +192,7 @@ func pipelines(t *testing.T, name string, data values, best int64) {
 	program := example(t, name)
 	for _, c := range [][3]int{{1, 2, 4}, {4, 1, 1}, {4, 6, 8}, {4, 2, 4}, {5, 1, 16}, {8, 1, 32}, {30, 2, 2}, {3, 24, 8}, {4, 5, 7}, {3, 50, 50}} {
 		p, grain, buffer := c[0], c[1], c[2]
-		data["G"], data["B"], data["chi"] = number(grain), number(buffer), float(chi)
+		data["G"], data["B"], data["chi"] = number(grain), number(buffer), chiValue()
 		got := setup{network: "ring", procs: p, costs: spmd.Costs{Ts: 10, Th: 1, Tw: 1}, values: data}.run(t, program)
 		assert.Equal(t, []int64{best}, got.ints("best"), "p, G, B = %v", c)
 		if predicted := got.floats("predicted", 0)[0]; 24%grain == 0 && 32%buffer == 0 {
@@ -254,7 +258,7 @@ func TestMatrixProducts(t *testing.T) {
 
 func TestMeshSum(t *testing.T) {
 	a, cells := drawn(1, 99, 1000)
-	s := setup{network: "mesh:25x40", costs: spmd.Costs{Ts: lambda}, values: values{"A": a, "chi": float(chi)}}
+	s := setup{network: "mesh:25x40", costs: spmd.Costs{Ts: lambda}, values: values{"A": a, "chi": chiValue()}}
 	got := s.run(t, example(t, "mesh_sum"))
 	assert.Equal(t, []int64{sum(cells)}, got.ints("total"))
 	assert.Equal(t, (39+24)*(lambda+chi), got.Time)

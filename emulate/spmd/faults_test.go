@@ -117,6 +117,14 @@ func TestTheHopLimit(t *testing.T) {
 	assert.Contains(t, fault.Help, "--max-hops")
 }
 
+func TestRunawayLoopsAreStopped(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs up to the real limits")
+	}
+	assert.ErrorContains(t, setup{procs: 1}.fault(t, "spmd { while true { sync } }"), "supersteps")
+	assert.ErrorContains(t, setup{procs: 1}.fault(t, "spmd { while true { send 1 to 0 } }"), "under way at once")
+}
+
 func TestAnEndlessClockIsAFaultWithAFiniteReport(t *testing.T) {
 	got := setup{procs: 2}.try(t, compile(t, "spmd { compute(1e308); sync }"))
 	require.NotNil(t, got.fault)

@@ -29,7 +29,7 @@ type links struct {
 }
 
 // trackedLinks is the most links whose traffic is remembered.
-const trackedLinks = 1 << 22
+const trackedLinks = 1 << 21
 
 func newLinks(network topology.Outline, tracked int) links {
 	if network.LinkIDs <= topology.Link(tracked) {

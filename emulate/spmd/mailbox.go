@@ -9,7 +9,7 @@ import (
 // mailbox holds the messages that have taken a node's port and are not yet received.
 //
 // Most programs receive in about the order of arrival, so messages start out in a plain list. They
-// move to an index when a search passes over too many, or asks for any sender.
+// move to an index when a search would pass over too many.
 type mailbox struct {
 	recent list
 	index  *index // holds only messages that were posted before all recent ones
@@ -23,6 +23,9 @@ func (b *mailbox) post(m *message) { b.recent.add(m) }
 // find returns the message that a recv would take, or nil.
 func (b *mailbox) find(sender int, tag int64) *message {
 	if sender == machine.AnyNode {
+		if b.index == nil && b.recent.isShort() {
+			return b.recent.earliest(tag)
+		}
 		b.indexUpTo(nil)
 	}
 	if b.index != nil {
@@ -94,6 +97,23 @@ func (l *list) remove(m *message) {
 	if *link = m.behind; l.last == m {
 		l.last = previous
 	}
+}
+
+func (l *list) isShort() bool {
+	m := l.first
+	for passed := 0; m != nil && passed < shortSearch; passed++ {
+		m = m.behind
+	}
+	return m == nil
+}
+
+func (l *list) earliest(tag int64) (best *message) {
+	for m := l.first; m != nil; m = m.behind {
+		if m.tag == tag && (best == nil || byArrival(m, best) < 0) {
+			best = m
+		}
+	}
+	return best
 }
 
 // index finds a message in logarithmic time, however many are waiting.

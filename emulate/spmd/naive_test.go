@@ -59,10 +59,10 @@ func (s *naive) block(scripts [][]action) {
 	s.scripts, s.start = slices.Clone(scripts), slices.Max(s.report.Clocks)
 	s.linkFree, s.portFree = map[topology.Link]float64{}, make([]float64, p)
 	s.beginSuperstep(s.start)
-	for s.fault == "" && s.step() {
-	}
-	if s.fault != "" {
-		return
+	for s.step() {
+		if s.fault != "" {
+			return
+		}
 	}
 	for id, script := range s.scripts {
 		if len(script) > 0 || s.syncing[id] {

@@ -3,7 +3,6 @@ package spmd_test
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"strings"
 	"testing"
@@ -82,7 +81,7 @@ func (s setup) try(t require.TestingT, program *ir.Program) outcome {
 	}
 	got := outcome{Report: cluster.Report(), outputs: values{}, printed: printed.String()}
 	if err != nil {
-		require.True(t, errors.As(err, &got.fault), "%v", err)
+		require.ErrorAs(t, err, &got.fault)
 		return got
 	}
 	for _, output := range m.Outputs() {
@@ -117,7 +116,3 @@ func (o outcome) floats(name string, field int) []float64 {
 }
 
 func number(n int) machine.Value { return machine.Int(int64(n)) }
-
-func float(x float64) machine.Value {
-	return machine.Value{Type: ir.Float, Fields: [][]int64{{int64(math.Float64bits(x))}}}
-}
