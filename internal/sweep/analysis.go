@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"pram/internal/growth"
@@ -23,10 +24,15 @@ func (s *Sweep) Fit(series []*Point, along *Axis, m Metric) growth.Result {
 			counts = append(counts, growth.Point{Size: s.Choice(p, along).Number, Count: p.Metrics[m]})
 		}
 	}
+	var expected []growth.Class
 	if m == Slowdown && along.is("procs") { // the orders of a network's diameter and congestion
-		return growth.Fit(counts, growth.Class{}, growth.Class{Logs: 1}, growth.Class{Power: 0.5}, growth.Class{Power: 1})
+		expected = []growth.Class{{}, {Logs: 1}, {Power: 0.5}, {Power: 1}}
 	}
-	return growth.Fit(counts)
+	key := fmt.Sprint(counts, expected)
+	if _, known := s.fits[key]; !known {
+		s.fits[key] = growth.Fit(counts, expected...)
+	}
+	return s.fits[key]
 }
 
 // Trends fits the costs over the size of the problem, or else over each param, and over p.

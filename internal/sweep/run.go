@@ -6,10 +6,12 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
+	"pram/emulate/topology"
 	"pram/internal/driver"
 	"pram/lang/diag"
 	"pram/lang/ir"
@@ -20,9 +22,13 @@ import (
 type Progress func(done, total int)
 
 // Run measures every point, and then its speedup. A fault stays with its point;
-// the only error is that of the context.
+// the only error is an interruption.
 func (s *Sweep) Run(ctx context.Context, progress Progress) error {
-	r := &runner{progress: progress, memory: cmp.Or(s.base.Settings.Limits.Memory, machine.DefaultLimits().Memory)}
+	r := &runner{
+		progress: progress,
+		memory:   cmp.Or(s.base.Settings.Limits.Memory, machine.DefaultLimits().Memory),
+		nodes:    semaphore.NewWeighted(topology.MaxNodes),
+	}
 	if err := r.runAll(ctx, s.Points, s.job); err != nil {
 		return err
 	}
@@ -35,7 +41,8 @@ func (s *Sweep) Run(ctx context.Context, progress Progress) error {
 
 type runner struct {
 	progress Progress
-	memory   int64 // for all runs together
+	memory   int64               // for all runs together
+	nodes    *semaphore.Weighted // a network's tables stand outside that limit, so the nodes alive are bounded too
 	total    int
 	done     atomic.Int64
 }
@@ -44,29 +51,40 @@ type runner struct {
 // run again with fewer beside them, so no result depends on the number of cores.
 func (r *runner) runAll(ctx context.Context, points []*Point, jobOf func(*Point) driver.Job) error {
 	r.total += len(points)
-	cores := runtime.GOMAXPROCS(0)
-	for workers := cores; len(points) > 0; workers = max(1, workers/4) {
+	for workers := runtime.GOMAXPROCS(0); len(points) > 0; workers = max(1, workers/4) {
 		workers = min(workers, len(points))
-		var group errgroup.Group
-		group.SetLimit(workers)
+		var group sync.WaitGroup
+		var taken atomic.Int64
 		// Later points tend to be larger. Starting with them keeps every core busy to the end.
-		for _, p := range slices.Backward(points) {
-			group.Go(func() error {
-				job := jobOf(p)
-				job.Cores, job.Settings.Limits.Memory = cores/workers, max(1, r.memory/int64(workers))
-				job.Progress = func(int64, int64) { r.progress(int(r.done.Load()), r.total) }
-				if p.Err = driver.Guard(func() error { return p.run(ctx, job) }); workers == 1 || !outOfMemory(p) {
-					r.progress(int(r.done.Add(1)), r.total)
+		next := func() int { return len(points) - int(taken.Add(1)) }
+		for range workers {
+			group.Go(func() {
+				for k := next(); k >= 0 && ctx.Err() == nil; k = next() {
+					r.runOne(ctx, points[k], jobOf(points[k]), workers)
 				}
-				return ctx.Err()
 			})
 		}
-		if err := group.Wait(); err != nil || workers == 1 {
-			return err
+		if group.Wait(); ctx.Err() != nil {
+			return &diag.Error{Kind: diag.Limit, Cause: ctx.Err(), Message: "the sweep was interrupted"}
 		}
-		points = slices.DeleteFunc(slices.Clone(points), func(p *Point) bool { return !outOfMemory(p) })
+		points = slices.DeleteFunc(slices.Clone(points), func(p *Point) bool { return workers == 1 || !outOfMemory(p) })
 	}
 	return nil
+}
+
+func (r *runner) runOne(ctx context.Context, p *Point, job driver.Job, workers int) {
+	if job.Settings.Machine != "" {
+		nodes := min(job.Settings.Procs, topology.MaxNodes)
+		if p.Err = r.nodes.Acquire(ctx, nodes); p.Err != nil {
+			return
+		}
+		defer r.nodes.Release(nodes)
+	}
+	job.Cores, job.Settings.Limits.Memory = runtime.GOMAXPROCS(0)/workers, max(1, r.memory/int64(workers))
+	job.Progress = func(int64, int64) { r.progress(int(r.done.Load()), r.total) }
+	if p.Err = driver.Guard(func() error { return p.run(ctx, job) }); workers == 1 || !outOfMemory(p) {
+		r.progress(int(r.done.Add(1)), r.total)
+	}
 }
 
 func outOfMemory(p *Point) bool {
@@ -75,9 +93,6 @@ func outOfMemory(p *Point) bool {
 }
 
 func (p *Point) run(ctx context.Context, job driver.Job) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
 	run, err := job.Start()
 	if err != nil {
 		return err

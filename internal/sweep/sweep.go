@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pram/internal/driver"
+	"pram/internal/growth"
 	"pram/internal/values"
 	"pram/lang/ir"
 	"pram/machine"
@@ -35,6 +36,7 @@ type Sweep struct {
 
 	baseline *ir.Program
 	base     driver.Job
+	fits     map[string]growth.Result // most series repeat the PRAM's counts
 }
 
 // Point is one combination and, after the run, its measurements or its fault.
@@ -51,7 +53,8 @@ type Point struct {
 
 // New reads the lists and lays out the points. It runs nothing.
 func New(r Request) (*Sweep, error) {
-	s := &Sweep{Program: r.Program, baseline: r.Baseline, base: driver.Job{Program: r.Program, Settings: r.Settings}}
+	s := &Sweep{Program: r.Program, baseline: r.Baseline, fits: map[string]growth.Result{}}
+	s.base = driver.Job{Program: r.Program, Settings: r.Settings}
 	if err := s.readValues(r.InputFile, r.Assignments); err != nil {
 		return nil, err
 	}

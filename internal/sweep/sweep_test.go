@@ -27,14 +27,14 @@ for h in 1..log2(n) {
   pardo i in 0..<n / 2^h { A[i] = A[2*i] + A[2*i + 1] }
 }`
 
-func compile(t *testing.T, text string) *ir.Program {
+func compile(t testing.TB, text string) *ir.Program {
 	program, err := driver.Compile(diag.NewFile("test.pram", text))
 	require.NoError(t, err)
 	return program
 }
 
 // request reads arguments such as "n=1..4" and "--procs=2,4".
-func request(t *testing.T, text string, args ...string) sweep.Request {
+func request(t testing.TB, text string, args ...string) sweep.Request {
 	r := sweep.Request{Program: compile(t, text), Settings: driver.Defaults()}
 	for _, arg := range args {
 		if flag, ok := strings.CutPrefix(arg, "--"); ok {
@@ -47,7 +47,7 @@ func request(t *testing.T, text string, args ...string) sweep.Request {
 	return r
 }
 
-func run(t *testing.T, r sweep.Request) *sweep.Sweep {
+func run(t testing.TB, r sweep.Request) *sweep.Sweep {
 	s, err := sweep.New(r)
 	require.NoError(t, err)
 	require.NoError(t, s.Run(t.Context(), func(int, int) {}))
@@ -146,4 +146,11 @@ func TestStopsWhenCancelled(t *testing.T) {
 	require.NoError(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	assert.ErrorIs(t, s.Run(ctx, func(int, int) { cancel() }), context.Canceled)
+}
+
+func BenchmarkSmallPoints(b *testing.B) {
+	r := request(b, tree, "n=1..100", "--procs=1..20")
+	for b.Loop() {
+		run(b, r).Trends()
+	}
 }
