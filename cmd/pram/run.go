@@ -16,6 +16,7 @@ type runCmd struct {
 	JSON    bool `help:"Write the report, or the error, as one JSON object. Printed lines go to standard error."`
 	Profile bool `help:"Report steps, work and traffic per source line."`
 
+	View     viewFlags    `embed:""`
 	Settings settingFlags `embed:""`
 	Program  programArgs  `embed:""`
 }
@@ -27,6 +28,7 @@ Examples:
 
 	pram run sum.pram 'A=[3,1,2]'
 	pram run sum.pram A=@numbers.txt --model erew --json
+	pram run prefix_sums --html run.html
 	pram run prefix_sums n=2^20 --procs 64 --profile
 	pram run prefix_sums n=2^20 --machine hypercube --procs 1024`
 }
@@ -40,7 +42,7 @@ func (c *runCmd) Run(ctx context.Context, s *streams) error {
 	if c.JSON {
 		printed = s.err
 	}
-	result, err := runWatched(ctx, job, printed, s.err)
+	result, err := c.runWatched(ctx, job, printed, s.err)
 	if err != nil {
 		return err
 	}
@@ -60,7 +62,7 @@ func (c *runCmd) job() (driver.Job, error) {
 }
 
 // runWatched runs a job, with its printed lines on one stream and its progress on another.
-func runWatched(ctx context.Context, job driver.Job, printed, status io.Writer) (*driver.Result, error) {
+func (c *runCmd) runWatched(ctx context.Context, job driver.Job, printed, status io.Writer) (*driver.Result, error) {
 	progress := terminal.NewProgress(status)
 	defer progress.Clear()
 	lines := bufio.NewWriter(terminal.SafeWriter(progress.Above(printed)))
@@ -69,6 +71,6 @@ func runWatched(ctx context.Context, job driver.Job, printed, status io.Writer) 
 		_ = lines.Flush() // the last Flush reports a failure
 		progress.Update("running: step %s, work %s (Ctrl-C stops)", report.Number(steps), report.Number(work))
 	}
-	result, err := job.Run(ctx)
+	result, err := c.View.run(ctx, job, c.Program.files(), progress.Above(status))
 	return result, cmp.Or(err, lines.Flush())
 }

@@ -1,0 +1,93 @@
+package view
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"pram/emulate/spmd"
+	"pram/internal/driver"
+	"pram/internal/report"
+	"pram/lang/diag"
+	"pram/machine"
+)
+
+// facts are the figures at the top of the page.
+func facts(r *driver.Result, finished bool) (all []fact) {
+	if r.Spmd != nil {
+		return spmdFacts(r.Spmd)
+	}
+	all = []fact{{"model", r.Model.String(), ""}}
+	if finished {
+		all = append(all, fact{"needs", r.Needs.String(), "the weakest model that allows this run"})
+	}
+	all = append(all, []fact{
+		{"steps", report.Number(r.Steps), ""},
+		{"work", report.Number(r.Work), "active processors, summed over the steps"},
+		{"processors", report.Number(r.Processors), "the most in one step"},
+		{"memory", report.Number(r.Memory), "the most array cells at once"},
+	}...)
+	switch n := r.Network; {
+	case n != nil:
+		name := fmt.Sprintf("%s, %s", n.Name, report.Count(int64(n.Nodes), "node"))
+		all = append(all, fact{"machine", name, n.Layout.String() + " layout"})
+		all = append(all, fact{"machine steps", report.Decimal(n.Steps), "turns, and the time that packets take"})
+	case r.Procs > 0:
+		all = append(all, fact{"time", report.Number(r.Time), "turns on " + report.Count(r.Procs, "processor")})
+	}
+	return all
+}
+
+func spmdFacts(r *spmd.Report) []fact {
+	all := []fact{
+		{"machine", r.Machine, ""},
+		{"nodes", report.Number(int64(r.Nodes)), ""},
+		{"time", report.Decimal(r.Time), "the latest clock"},
+		{"work", report.Number(r.Work), "statements run by all nodes"},
+	}
+	if r.Messages > 0 {
+		all = append(all,
+			fact{"messages", report.Number(r.Messages), ""},
+			fact{"words", report.Number(r.Words), "in those messages"},
+			fact{"blocked", report.Decimal(r.Blocked), "the time that messages waited for links and ports"})
+	}
+	if _, _, syncs := r.BSP(); syncs > 0 {
+		all = append(all, fact{"supersteps", report.Number(syncs), ""})
+	}
+	return all
+}
+
+// lineCosts keeps the lines with the most work, in the order of the text.
+func lineCosts(lines []machine.LineCost, s *sources) (costs []lineCost) {
+	lines = slices.SortedStableFunc(slices.Values(lines), func(a, b machine.LineCost) int { return cmp.Compare(b.Work, a.Work) })
+	for _, l := range lines[:min(len(lines), mostCosts)] {
+		costs = append(costs, lineCost{s.file(l.File), l.Line, l.Steps, l.Work, l.Reads, l.Writes})
+	}
+	slices.SortFunc(costs, func(a, b lineCost) int { return cmp.Or(a.File-b.File, a.Line-b.Line) })
+	return costs
+}
+
+func describeFault(err error, s *sources) *fault {
+	if err == nil {
+		return nil
+	}
+	e, isOurs := errors.AsType[*diag.Error](err)
+	if !isOurs {
+		e = &diag.Error{Kind: diag.Runtime, Message: err.Error()}
+	}
+	places := append([]diag.Mark{{Span: e.Span, Text: cmp.Or(e.Label, "here")}}, e.Related...)
+	f := &fault{
+		Kind: string(e.Kind), Message: clip(e.Message, mostLineLetters), Help: clip(e.Help, mostLineLetters),
+		Places: s.marks(places, mostNotes), Calls: s.marks(e.Calls, mostCalls),
+	}
+	nodes, _ := e.Details["waiting"].([]int)
+	if node, one := e.Details["node"].(int); one {
+		nodes = []int{node}
+	}
+	f.Nodes = nodes[:min(len(nodes), mostRows)]
+	for _, note := range e.Notes[:min(len(e.Notes), mostNotes)] {
+		f.Notes = append(f.Notes, clip(note, mostLineLetters))
+	}
+	return f
+}

@@ -1,0 +1,161 @@
+package view
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"pram/emulate/spmd"
+	"pram/internal/driver"
+	"pram/lang/diag"
+	"pram/lang/ir"
+	"pram/machine"
+)
+
+// traceBytes keeps a trace to a size that Perfetto opens at once.
+const traceBytes = 64 << 20
+
+// trace collects events in Chrome's trace event format. A unit of time, or a step, is a microsecond.
+type trace struct {
+	name   string
+	window Window
+	room   budget
+	events []json.RawMessage
+	cutAt  float64 // the time of the first event that did not fit
+	flows  int
+	syncs  int
+}
+
+type event struct {
+	Name     string         `json:"name"`
+	Category string         `json:"cat,omitempty"`
+	Phase    string         `json:"ph"`
+	Time     float64        `json:"ts"`
+	Duration *float64       `json:"dur,omitempty"`
+	Process  int            `json:"pid"`
+	Thread   int            `json:"tid"`
+	ID       int            `json:"id,omitempty"`
+	Binding  string         `json:"bp,omitempty"`
+	Args     map[string]any `json:"args,omitempty"`
+}
+
+// The phases of events.
+const (
+	slice     = "X"
+	counter   = "C"
+	flowStart = "s"
+	flowEnd   = "f"
+	metadata  = "M"
+)
+
+// Perfetto reserves thread 0, and takes the thread with its process's number for the main one.
+const (
+	process     = 1
+	mainThread  = process // PRAM steps, or supersteps
+	firstThread = 2       // node 0
+)
+
+func newTrace(program *ir.Program, window Window) *trace {
+	return &trace{name: program.File.Name, window: window, room: traceBytes}
+}
+
+func (t *trace) wants(start, end float64) bool {
+	return t.room >= 0 && end >= t.window.From && start <= t.window.end()
+}
+
+// add keeps all of some events or none, so that no arrow lacks an end.
+func (t *trace) add(events ...event) {
+	for k := range events {
+		events[k].Process = process
+	}
+	if encoded := t.room.spend(events); encoded != nil {
+		t.events = append(t.events, encoded[1:len(encoded)-1])
+	} else {
+		t.cutAt = events[0].Time
+	}
+}
+
+// Step makes a PRAM step a slice that is named after its statement.
+func (t *trace) Step(step *machine.Step) error {
+	if !t.window.holds(step.Number) || t.room < 0 || len(step.Batches) == 0 {
+		return nil
+	}
+	at, start := step.Batches[0].At(), float64(step.Number)
+	name, _, _ := strings.Cut(at.Text(), "\n")
+	args := map[string]any{"source": at.String(), "processors": step.Active}
+	t.add(
+		event{Name: clip(name, mostLetters), Category: "step", Phase: slice, Time: start, Duration: new(1.0), Thread: mainThread, Args: args},
+		event{Name: "active", Phase: counter, Time: start, Thread: mainThread, Args: map[string]any{"processors": step.Active}},
+	)
+	return nil
+}
+
+func (t *trace) Interval(i spmd.Interval) {
+	if t.wants(i.Start, i.End) {
+		t.add(event{
+			Name: i.Activity.String(), Category: "node", Phase: slice, Time: i.Start, Duration: new(i.End - i.Start),
+			Thread: firstThread + i.Node, Args: withSource(i.At, map[string]any{}),
+		})
+	}
+}
+
+func (t *trace) Message(m spmd.Message) {
+	if !m.Pending && t.wants(m.Sent, m.Received) {
+		args := map[string]any{"tag": m.Tag, "words": m.Words, "hops": m.Hops, "arrived": m.Arrived, "blocked": m.Blocked}
+		t.arrow(m.Kind.String(), m.From, m.To, m.Sent, m.Received, withSource(m.At, args))
+	}
+}
+
+// arrow draws a flow. Flows join slices, so each end gets one of no duration.
+func (t *trace) arrow(kind string, from, to int, start, end float64, args map[string]any) {
+	t.flows++
+	from, to, name := firstThread+from, firstThread+to, fmt.Sprintf("%s %d → %d", kind, from, to)
+	t.add(
+		event{Name: name, Category: kind, Phase: slice, Time: start, Duration: new(0.0), Thread: from, Args: args},
+		event{Name: kind, Category: kind, Phase: flowStart, Time: start, Thread: from, ID: t.flows},
+		event{Name: name, Category: kind, Phase: slice, Time: end, Duration: new(0.0), Thread: to},
+		event{Name: kind, Category: kind, Phase: flowEnd, Time: end, Thread: to, ID: t.flows, Binding: "e"},
+	)
+}
+
+func (t *trace) Superstep(s spmd.Superstep) {
+	if t.syncs++; t.wants(s.Start, s.End) {
+		t.add(event{
+			Name: fmt.Sprint("superstep ", t.syncs), Category: "superstep", Phase: slice, Time: s.Start,
+			Duration: new(s.End - s.Start), Thread: mainThread, Args: map[string]any{"w": s.W, "h": s.H},
+		})
+	}
+}
+
+func withSource(at diag.Span, args map[string]any) map[string]any {
+	if at.File != nil {
+		args["source"] = at.String()
+	}
+	return args
+}
+
+func (t *trace) write(w io.Writer, result *driver.Result) error {
+	name := func(kind string, thread int, text string) event {
+		return event{Name: kind, Phase: metadata, Process: process, Thread: thread, Args: map[string]any{"name": text}}
+	}
+	head := []event{name("process_name", mainThread, t.name), name("thread_name", mainThread, "steps")}
+	if result.Spmd != nil {
+		head[1] = name("thread_name", mainThread, "supersteps")
+		for node := range result.Spmd.Nodes {
+			head = append(head, name("thread_name", firstThread+node, fmt.Sprint("node ", node)))
+		}
+	}
+	encoded, err := json.Marshal(head)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, `{"traceEvents":%s`, encoded[:len(encoded)-1])
+	for _, events := range t.events {
+		fmt.Fprintf(out, ",\n%s", events)
+	}
+	fmt.Fprint(out, "]}\n")
+	return out.Flush()
+}
