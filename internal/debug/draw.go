@@ -31,7 +31,7 @@ func (c *canvas) printf(format string, args ...any) { fmt.Fprintf(c, format, arg
 // sourceLine draws a line with its number, and a remark beside it if there is room.
 func (c *canvas) sourceLine(at diag.Span, remark string) {
 	prefix := fmt.Sprintf("  %s | ", placeOf(at).name(c.main))
-	text := diag.Shorten(diag.Sanitize(strings.TrimSpace(at.File.Line(at.Line()))), max(c.width-width(prefix)-1, 20))
+	text := diag.Shorten(diag.Sanitize(strings.TrimSpace(at.File.Line(at.Line()))), max(c.width-width(prefix+ellipsis)-1, 20))
 	separator := "   "
 	if remark == "" {
 		separator = ""
