@@ -46,6 +46,7 @@ func (r *REPL) commands() console.Commands {
 		{Names: []string{":debug"}, Argument: statement, Summary: "step through it, or through the entry that just failed", Run: r.debug, Complete: r.completeCode},
 		{Names: []string{":compare"}, Argument: statement, Summary: "try it on every model and network, and change nothing", Run: r.compare, Complete: r.completeCode},
 		{Names: []string{":cost"}, Summary: "show the last entry's costs in full", Run: r.cost},
+		{Names: []string{":view"}, Argument: "[FILE] [A..B]", Summary: "write a web page that replays the last entry", Run: r.view, Complete: filesOf(".html", nil)},
 		{Names: []string{":vars"}, Summary: "list your variables and procs", Run: r.vars},
 		{Names: []string{":load"}, Argument: "FILE [x=v ...]", Summary: "run a file or an example, and keep what it declares", Run: r.load, Complete: filesOf(".pram", examples.Names)},
 		{Names: []string{":save"}, Argument: "FILE", Summary: "write a program that gives the present values", Run: r.save, Complete: filesOf(".pram", nil)},

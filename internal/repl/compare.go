@@ -71,7 +71,7 @@ func (r *REPL) compareModels(ctx context.Context, job driver.Job) (allowed strin
 			return "", cmp.Or(t.err, ctx.Err()) // too slow to sit through once for each model
 		}
 		if err = t.err; err == nil {
-			steps, work = report.Number(t.result.Steps), report.Number(t.result.Work)
+			steps, work = report.Number(t.result.Steps), report.Number(allWork(t.result))
 			if allowed == "" || job.Settings.Model == own {
 				allowed = job.Settings.Model
 			}
@@ -83,6 +83,13 @@ func (r *REPL) compareModels(ctx context.Context, job driver.Job) (allowed strin
 	}
 	r.table(rows)
 	return allowed, nil
+}
+
+func allWork(result *driver.Result) int64 {
+	if result.Spmd != nil {
+		return result.Work + result.Spmd.Work
+	}
+	return result.Work
 }
 
 func (r *REPL) compareNetworks(ctx context.Context, job driver.Job) error {
