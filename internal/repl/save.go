@@ -17,8 +17,8 @@ import (
 	"pram/machine"
 )
 
-// save writes the entries as one program. Some sessions are no program: they change the seed midway,
-// say, or read data from outside. So it runs each text before it trusts it, and as a last resort
+// save writes the entries as one program. Some sessions are no program: they change the seed
+// midway, say. So it runs each text before it trusts it, and as a last resort
 // writes the values themselves.
 func (r *REPL) save(ctx context.Context, path string) error {
 	if path = strings.Trim(path, `"`); filepath.Ext(path) == "" {

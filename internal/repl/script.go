@@ -102,7 +102,7 @@ func (s *script) addImport(node *syntax.Import, file *diag.File) {
 	}
 }
 
-// readDecl also turns the value that a param was given into its default.
+// readDecl also turns the value that a param or input was given into its default.
 func (s *saved) readDecl(node *syntax.Decl, given map[string]machine.Value) {
 	at, name := node.In(s.file), node.Names[len(node.Names)-1]
 	cut := name.In(s.file).To - at.From
@@ -111,8 +111,10 @@ func (s *saved) readDecl(node *syntax.Decl, given map[string]machine.Value) {
 		return
 	}
 	s.head, s.tail = at.Text()[:cut], at.Text()[cut:]
-	if value, ok := given[name.Name]; ok && node.Keyword == "param" {
-		s.tail = " = " + literal(value)
+	if value, ok := given[name.Name]; ok && value.Cells() < lang.DefaultMaxSource {
+		if s.tail = " = " + literal(value); node.Type != nil {
+			s.tail = ": " + node.Type.In(s.file).Text() + s.tail
+		}
 	}
 	for _, name := range node.Names {
 		if name.Name != "_" {
