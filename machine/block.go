@@ -150,5 +150,9 @@ func (m *Machine) admit(p *page, n int) {
 	s.rows.setRange(p.rows, p.rows+n)
 	p.rows += n
 	p.block.alive += n
-	m.put(p.block, 0, append(m.newSpans(), s))
+	if groups := p.block.groups; len(groups) > 0 && groups[0].pc == 0 && p.rows == n {
+		groups[0].spans = append(groups[0].spans, s)
+	} else {
+		m.put(p.block, 0, append(m.newSpans(), s))
+	}
 }

@@ -108,8 +108,8 @@ func (c *combiner) storeRange(r *record, from, to int) {
 	if r.Fold != 0 {
 		stamp++
 	}
-	if len(r.Fields) == 1 && c.met && to-from > 1 {
-		from = c.storeWords(r, from, to, stamps, stamp)
+	if len(r.Fields) == 1 && to-from == r.n && (c.uncommon || c.met && c.mergeOp(r, 0) == code.Nop) && !c.tuning.plain {
+		from = c.storeWords(r, stamps, stamp)
 	}
 	for k := from; k < to; k++ {
 		switch at := r.offset(k); {
@@ -124,30 +124,51 @@ func (c *combiner) storeRange(r *record, from, to int) {
 	}
 }
 
-// storeWords is storeRange for scalars. It stops at the first write that is out of the ordinary.
-func (c *combiner) storeWords(r *record, k, to int, stamps []uint8, stamp uint8) int {
-	words, merge, kind := r.array.field(0), c.merger(r, 0), r.Type.Kind(0)
-	for ; k < to; k++ {
-		at, word := r.offset(k), r.values[k]
-		switch old := stamps[at]; {
-		case old == stamp^1:
+// storeWords is storeRange for scalars, once it is known what the step needs. It stops at the
+// first write that is out of the ordinary.
+func (c *combiner) storeWords(r *record, stamps []uint8, stamp uint8) (stored int) {
+	words, offsets := r.array.words, r.offsets(c.offsets[:])
+	values, assigns, how := r.values[:len(offsets)], r.Fold == 0, c.mergeOp(r, 0)
+	if c.policy == Arbitrary && c.uncommon {
+		how = code.Move
+	}
+	for k, at := range offsets {
+		cell, word := &words[at], values[k]
+		if old := stamps[at]; old == stamp^1 {
 			return k
-		case old != stamp && r.Fold == 0:
-			words[at] = word
-		case !c.uncommon && (c.policy == Sum && kind != ir.BoolKind || words[at] != word):
-			return k
-		case merge != nil:
-			merged, fault := merge(words[at], word)
+		} else if old != stamp {
+			if stamps[at] = stamp; assigns {
+				*cell = word
+				continue
+			}
+		}
+		switch how {
+		case code.Nop:
+			if *cell != word && !c.uncommon {
+				return k
+			}
+		case code.Add, code.Sub:
+			sum, fault := arith.Add(*cell, word)
+			if how == code.Sub {
+				sum, fault = arith.Sub(*cell, word)
+			}
 			if fault < 0 {
 				return k
 			}
-			words[at] = merged
-		case words[at] != word && c.prefers(r, k, at):
-			words[at] = word
+			*cell = sum
+		case code.Max:
+			*cell = max(*cell, word)
+		case code.Min:
+			*cell = min(*cell, word)
+		case code.Move:
+			if *cell != word && c.prefers(r, k, at) {
+				*cell = word
+			}
+		default:
+			*cell, _ = arith.Lookup(how).Words(*cell, word)
 		}
-		stamps[at] = stamp
 	}
-	return k
+	return len(offsets)
 }
 
 func (c *combiner) storeFirst(r *record, k int, at int32) {
@@ -163,7 +184,7 @@ func (c *combiner) storeFirst(r *record, k int, at int32) {
 func (c *combiner) storeAgain(r *record, k int, at int32) {
 	c.met = true
 	c.uncommon = c.uncommon || r.Fold != 0 || !r.agrees(k, at)
-	if c.merger(r, 0) == nil {
+	if c.mergeOp(r, 0) == code.Nop {
 		if c.prefers(r, k, at) {
 			c.storeFirst(r, k, at)
 		}
@@ -175,8 +196,8 @@ func (c *combiner) storeAgain(r *record, k int, at int32) {
 	c.uncommon = c.uncommon || !r.agrees(k, at)
 }
 
-// merger returns the operator with which a policy merges a field, or nil if it picks whole values.
-func (c *combiner) merger(r *record, field int) func(a, b int64) (int64, int64) {
+// mergeOp is the operation with which a policy merges a field, or Nop if it picks whole values.
+func (c *combiner) mergeOp(r *record, field int) code.Opcode {
 	kind := r.Type.Kind(field)
 	var op ir.Op
 	switch {
@@ -191,18 +212,17 @@ func (c *combiner) merger(r *record, field int) func(a, b int64) (int64, int64) 
 	case c.policy == Min && len(r.Fields) == 1:
 		op = ir.Min
 	default:
-		return nil
+		return code.Nop
 	}
-	return arith.Lookup(code.OpcodeFor(op, kind)).Words
+	return code.OpcodeFor(op, kind)
 }
 
 func (c *combiner) mergeField(r *record, k int, at int32, field int) {
-	cell := &r.array.field(field)[at]
-	merged, fault := c.merger(r, field)(*cell, r.value(k, field))
+	cell, op := &r.array.field(field)[at], c.mergeOp(r, field)
+	merged, fault := arith.Lookup(op).Words(*cell, r.value(k, field))
 	if fault >= 0 {
 		*cell = merged
 	} else if c.overflow == nil {
-		op := code.OpcodeFor(max(r.Fold, ir.Add), ir.IntKind)
 		c.overflow = &failure{who: r.processor(k), err: arith.Overflow(op, r.Operation, *cell, r.value(k, field))}
 	}
 }

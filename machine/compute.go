@@ -68,11 +68,18 @@ func (w *worker) binary(op code.Opcode, a, b vec) (vec, bool) {
 	if result, ok := w.shortcut(op, a, b); ok {
 		return result, true
 	}
+	if a.isUniform() && op == code.Mul {
+		a, b = b, a
+	}
 	as, col := w.column(a), w.newColumn()
 	if b.isUniform() && !w.tuning.plain && arith.ByWord(op, col, as, b.base) {
 		return vec{col: col}, true
 	}
-	return vec{col: col}, operator.Columns(col, as, w.column(b)) >= 0
+	bs := w.column(b)
+	if op == code.Mul && !b.isUniform() && !w.tuning.plain && arith.MulSmall(col, as, bs) {
+		return vec{col: col}, true
+	}
+	return vec{col: col}, operator.Columns(col, as, bs) >= 0
 }
 
 // shortcut applies an operator to two formulas, where the result is a formula again.
@@ -155,26 +162,27 @@ func (w *worker) withinBlock(op code.Opcode, a vec, b int64) (vec, bool) {
 
 // row checks an index, and returns the address of its row.
 func (w *worker) row(op *code.Op, stride vec) (vec, bool) {
-	index, low := w.get(op.B), w.get(op.C)
+	base, index, low, length := w.get(op.A), w.get(op.B), w.get(op.C), w.get(op.D)
+	if base.col == nil && index.isTame() && low.isUniform() && length.isUniform() && stride.isUniform() {
+		first, last := index.ends(&w.lanes)
+		address := vec{base: base.base + (index.base-low.base)*stride.base, step: base.step + index.step*stride.base}
+		return address, max(uint64(first-low.base), uint64(last-low.base)) < uint64(length.base)
+	}
 	if !low.isUniform() || low.base != 0 {
 		low, _ = w.binary(code.WrapMul, low, uniform(-1))
 		index, _ = w.binary(code.WrapAdd, index, low)
 	}
-	if !w.allBelow(index, w.get(op.D)) {
+	if !w.allBelow(index, length) {
 		return vec{}, false
 	}
 	if !stride.isUniform() || stride.base != 1 {
 		index, _ = w.binary(code.WrapMul, index, stride)
 	}
-	return w.binary(code.WrapAdd, w.get(op.A), index)
+	return w.binary(code.WrapAdd, base, index)
 }
 
 // allBelow reports whether each lane's index is from 0 and below its length.
 func (w *worker) allBelow(index, length vec) bool {
-	if index.isTame() && length.isUniform() {
-		first, last := index.ends(&w.lanes)
-		return max(uint64(first), uint64(last)) < uint64(length.base)
-	}
 	indices, outside := w.column(index), int64(0)
 	for k, n := range w.column(length)[:len(indices)] {
 		outside |= indices[k] | (n - 1 - indices[k])

@@ -32,6 +32,7 @@ func (r *record) valueAt(words []int64, k int) Value {
 func (m *Machine) touches(records []*record) iter.Seq[touch] {
 	return func(yield func(touch) bool) {
 		var ranks []int32
+		m.listJobs()
 		for _, r := range records {
 			ranks = m.ranksOf(r.job, &r.lanes, ranks)
 			for lane, rank := range ranks {
@@ -151,7 +152,13 @@ func (m *Machine) writeConflict(writes []*record) *diag.Error {
 // conflict describes the first processor at a cell and one that it conflicts with.
 func (m *Machine) conflict(culprit touch, all []touch, second touch, access string, allowed Model) *diag.Error {
 	cell := culprit.array.CellName(culprit.cell())
-	err := diag.Errorf(diag.Conflict, culprit.At, "%s processors %s %s in step %d", grouped(int64(len(all))), access, cell, m.steps)
+	count := int64(len(all))
+	for _, t := range all {
+		if t.lane == 0 {
+			count += int64(t.omitted)
+		}
+	}
+	err := diag.Errorf(diag.Conflict, culprit.At, "%s processors %s %s in step %d", grouped(count), access, cell, m.steps)
 	m.batch.heard.Clash = Clash{culprit.array, culprit.cell(), culprit.Write}
 	var names []string
 	for _, t := range []touch{all[0], second} {
@@ -165,8 +172,8 @@ func (m *Machine) conflict(culprit touch, all []touch, second touch, access stri
 		}
 	}
 	err.Labelled("by %s and by %s", names[0], names[1])
-	if len(all) > 2 {
-		err.Label += fmt.Sprintf(", and %s more", grouped(int64(len(all)-2)))
+	if count > 2 {
+		err.Label += fmt.Sprintf(", and %s more", grouped(count-2))
 	}
 	err.Calls = m.calls(culprit.processor(culprit.lane))
 	if m.node != nil {

@@ -10,18 +10,25 @@ func (m *Machine) exit(b *block, spans []span) {
 	}
 	w := m.workers[0]
 	for i := range spans {
-		l := spans[i].lanes(&w.scratch.offsets)
-		w.wakeParents(&l, b.body.Results)
-		w.scratch.reset()
-		b.alive -= l.n
-		if b.body.Index != nil {
-			m.frames.processors -= int64(l.n)
+		if i == 0 || len(b.body.Results) > 0 || m.parentsArePacked(&spans[0]) {
+			l := spans[i].lanes(&w.scratch.offsets)
+			w.wakeParents(&l, b.body.Results)
+			w.scratch.reset()
+		}
+		if b.alive -= spans[i].n; b.body.Index != nil {
+			m.frames.processors -= int64(spans[i].n)
 		}
 	}
 	m.recycle(spans)
 	if b.alive == 0 {
 		m.release(b)
 	}
+}
+
+// parentsArePacked reports whether a team's parents must be woken row by row, and not as one group.
+func (m *Machine) parentsArePacked(s *span) bool {
+	p, _, _ := m.follow(s.page.word(code.Link, s.rows.next(0)))
+	return p.block.packed()
 }
 
 // wakeParents serves together the neighbouring lanes whose parents wait in one page at one operation.

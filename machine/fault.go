@@ -3,7 +3,6 @@ package machine
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"pram/lang/diag"
 	"pram/machine/internal/arith"
@@ -14,6 +13,7 @@ import (
 type failure struct {
 	who      processor
 	pc       int
+	beat     int // within a stretch
 	operands [5]int64
 	err      *diag.Error // if it is known without looking at the operands
 }
@@ -29,7 +29,7 @@ func (w *worker) diagnose(pc int) {
 			in[i] = w.get(r).at(l, k)
 		}
 		if _, fault := w.apply(op, in[0], in[1], in[2], in[3], in[4]); fault < 0 {
-			w.failure = w.first(w.failure, &failure{who: w.job.processor(l.row(k)), pc: pc, operands: in})
+			w.failure = w.first(w.failure, &failure{who: w.processor(k), pc: pc, beat: w.beat, operands: in})
 			if !l.page.block.packed() {
 				return
 			}
@@ -38,7 +38,7 @@ func (w *worker) diagnose(pc int) {
 }
 
 func (w *worker) abort(pc int, err *diag.Error) {
-	w.failure = w.first(w.failure, &failure{who: w.job.processor(w.job.first), pc: pc, err: err})
+	w.failure = w.first(w.failure, &failure{who: processor{w.lanes.page, w.lanes.first, w.stmt}, pc: pc, beat: w.beat, err: err})
 }
 
 // first picks the failure that is earlier in the text, or else the earlier processor's.
@@ -46,7 +46,7 @@ func (m *Machine) first(a, b *failure) *failure {
 	if a == nil || b == nil {
 		return cmp.Or(a, b)
 	}
-	order := earlier(a.at(), b.at())
+	order := cmp.Or(a.beat-b.beat, cmp.Compare(a.who.stmt.Timing, b.who.stmt.Timing), earlier(a.at(), b.at()))
 	if order == 0 {
 		order = cmp.Or(a.stage()-b.stage(), m.compare(a.who, b.who))
 	}
@@ -67,15 +67,11 @@ func (f *failure) stage() (stage int) {
 	return stage
 }
 
-func (m *Machine) firstFailure() *diag.Error {
-	var first *failure
+func (m *Machine) firstFailure() (first *failure) {
 	for _, w := range m.workers {
 		first, w.failure = m.first(first, w.failure), nil
 	}
-	if first == nil {
-		return nil
-	}
-	return m.explain(first)
+	return first
 }
 
 func (m *Machine) explain(f *failure) *diag.Error {
@@ -83,7 +79,7 @@ func (m *Machine) explain(f *failure) *diag.Error {
 	switch op := &f.who.page.block.body.Ops[f.pc]; {
 	case err != nil:
 	case op.Code == code.Locate || op.Code == code.Load:
-		err = arith.OutOfRange(&op.Arg.(*code.Access).Subject, f.at(), fmt.Sprint("index ", in[1]), in[2], in[3])
+		err = arith.BadIndex(&op.Arg.(*code.Access).Subject, f.at(), in)
 	case op.Code == code.Own:
 		array, offset := m.cell(in[0])
 		err = m.node.trespass(f.at(), array, offset)

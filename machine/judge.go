@@ -2,7 +2,6 @@ package machine
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"pram/lang/diag"
@@ -13,11 +12,10 @@ const maxJudges = 4
 
 // marks remembers which cells of an array one set of accesses has touched.
 type marks struct {
-	trial     int // the last set of accesses that touched the array
-	low, high int32
-	tangled   bool // intervals cannot tell its accesses apart
-	stamps    []uint8
-	stamp     uint8 // this and the next mean touched
+	trial   int  // the last set of accesses that touched the array
+	tangled bool // intervals cannot tell its accesses apart
+	stamps  []uint8
+	stamp   uint8 // this and the next mean touched
 }
 
 // marksFor returns an array's marks in the present trial.
@@ -27,7 +25,7 @@ func (w *worker) marksFor(a *Array) *marks {
 	}
 	m := &w.marks[a.id]
 	if m.trial != w.trial {
-		m.trial, m.low, m.high, m.tangled = w.trial, math.MaxInt32, -1, false
+		m.trial, m.tangled = w.trial, false
 	}
 	return m
 }
@@ -46,44 +44,36 @@ func (m *marks) entangle(a *Array) {
 	m.tangled = true
 }
 
-// collide reports whether two lanes of some records touch the same cell.
+// collide reports whether two lanes of some records touch the same cell. Where each record's cells
+// are in order, and no two records' intervals overlap, that takes no time per lane.
 func (w *worker) collide(records []*record) bool {
 	w.trial++
+	w.intervals = w.intervals[:0]
 	tangled := false
 	for _, r := range records {
-		if r.offsets == nil && r.stride == 0 && r.n > 1 {
+		switch m := w.marksFor(r.array); {
+		case r.isOneCell() && r.n > 1:
 			return true
-		}
-		m := w.marksFor(r.array)
-		first, last := r.offset(0), r.offset(r.n-1)
-		low, high := min(first, last), max(first, last)
-		if !r.ordered || low <= m.high && high >= m.low {
+		case r.ordered:
+			first, last := r.array.address(r.offset(0)), r.array.address(r.offset(r.n-1))
+			w.intervals = append(w.intervals, [2]int64{min(first, last), max(first, last)})
+		default:
 			m.entangle(r.array)
 			tangled = true
 		}
-		m.low, m.high = min(m.low, low), max(m.high, high)
+	}
+	slices.SortFunc(w.intervals, func(a, b [2]int64) int { return cmp.Compare(a[0], b[0]) })
+	for i := 1; i < len(w.intervals); i++ {
+		if start := w.intervals[i][0]; start <= w.intervals[i-1][1] {
+			a, _ := w.cell(start)
+			w.marks[a.id].entangle(a)
+			tangled = true
+		}
 	}
 	return tangled && slices.ContainsFunc(records, func(r *record) bool {
 		m := &w.marks[r.array.id]
 		return m.tangled && r.restamps(m.stamps, m.stamp)
 	})
-}
-
-// restamps stamps the cells, and reports whether one was stamped before.
-func (r *run) restamps(stamps []uint8, stamp uint8) bool {
-	for _, at := range r.offsets {
-		if stamps[at] == stamp {
-			return true
-		}
-		stamps[at] = stamp
-	}
-	for k, at := 0, int(r.first); r.offsets == nil && k < r.n; k, at = k+1, at+int(r.stride) {
-		if stamps[at] == stamp {
-			return true
-		}
-		stamps[at] = stamp
-	}
-	return false
 }
 
 // trial is a set of accesses that must touch different cells to be exclusive: all the writes of a

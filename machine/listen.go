@@ -106,15 +106,8 @@ func (a *Access) Ranks(buf []int32) []int32 {
 
 // Offsets fills buf with each processor's cell.
 func (a *Access) Offsets(buf []int32) []int32 {
-	r := a.record
-	if r.offsets != nil {
-		return append(buf[:0], r.offsets...)
-	}
-	buf = slices.Grow(buf[:0], r.n)[:r.n]
-	for k := range buf {
-		buf[k] = r.first + r.stride*int32(k)
-	}
-	return buf
+	buf = slices.Grow(buf[:0], a.record.n)
+	return append(buf, a.record.offsets(buf)...)
 }
 
 // Value is what the k-th processor wrote or, with `+=` under sum, added.
@@ -147,6 +140,7 @@ func (m *Machine) tell(fault *diag.Error) error {
 	if fault != nil && fault.Kind == diag.Limit {
 		return nil // some jobs have not run
 	}
+	m.listJobs()
 	for i := range t.jobs {
 		j := &t.jobs[i]
 		s.Batches = append(s.Batches, Batch{m, j})

@@ -32,6 +32,7 @@ type Machine struct {
 
 	frames      frameTable
 	workers     []*worker
+	stretches   map[*code.Stmt]*stretch
 	batch       batch
 	byReference [][]*record // spare lists for the reads of a step
 	callers     []caller    // of the frame that runs solo
@@ -71,7 +72,7 @@ type thread struct {
 func New(p *ir.Program, c Config) (*Machine, error) {
 	c.Limits, c.tuning = c.Limits.orDefaults(), cmp.Or(c.tuning, defaultTuning())
 	c.Cores = cmp.Or(c.Cores, runtime.GOMAXPROCS(0))
-	m := &Machine{settings: c, program: p, observed: c.Listener != nil, heap: newHeap(c.Limits.Memory)}
+	m := &Machine{settings: c, program: p, stretches: map[*code.Stmt]*stretch{}, observed: c.Listener != nil, heap: newHeap(c.Limits.Memory)}
 	if c.State != nil {
 		m.resume(c.State)
 	}

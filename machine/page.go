@@ -112,13 +112,13 @@ func (m *Machine) newPage(b *block, capacity int) *page {
 		m.frames.pages = append(m.frames.pages, p)
 		m.memory.used.Add(int64(unsafe.Sizeof(*p)+unsafe.Sizeof(*b)+unsafe.Sizeof(span{})) + bytesOf(p.base))
 	}
-	m.memory.used.Add(-bytesOf(p.slots))
-	if capacity == 1 {
+	if capacity == 1 && p.slots != nil {
+		m.memory.used.Add(-bytesOf(p.slots))
 		p.slots = nil
-	} else if p.slots == nil {
+	} else if capacity > 1 && p.slots == nil {
 		p.slots = make([]slot, len(p.base))
+		m.memory.used.Add(bytesOf(p.slots))
 	}
-	m.memory.used.Add(bytesOf(p.slots))
 	p.block, p.order, p.rows, p.capacity = b, len(b.pages), 0, capacity
 	b.pages = append(b.pages, p)
 	m.initFrame(b.body, p.base)
@@ -135,8 +135,10 @@ func (m *Machine) initFrame(body *code.Body, regs []int64) {
 // release recycles the pages of a block whose frames are all done.
 func (m *Machine) release(b *block) {
 	for _, p := range b.pages {
-		for r := range p.slots {
-			m.unset(&p.slots[r])
+		for r := 0; r < len(p.slots); r++ {
+			if !b.body.Temp[r] && !b.body.Constant[r] {
+				m.unset(&p.slots[r])
+			}
 		}
 	}
 	m.frames.spare[b.body.ID] = append(m.frames.spare[b.body.ID], b.pages...)

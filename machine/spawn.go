@@ -209,6 +209,10 @@ func (n *nursery) populate(size int, parents lanes, positions vec) {
 	inherit(code.Depth, depth)
 	if n.op.Code == code.Fork {
 		n.write(&born, code.Position, positions, false)
+		n.lanes = born
+		index, _ := n.binary(code.WrapMul, positions, n.realign(n.read(&parents, n.op.C), &parents, &born))
+		index, _ = n.binary(code.WrapAdd, index, n.realign(n.read(&parents, n.op.B), &parents, &born))
+		n.write(&born, n.Body.Index.Regs[0], index, false)
 	}
 	if n.labelled {
 		n.label(&born, &parents, positions)

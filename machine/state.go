@@ -106,7 +106,7 @@ func (m *Machine) journal(a *Array, first int32, cells int) {
 }
 
 func (m *Machine) journalRun(r *run) {
-	if r.offsets == nil && r.stride == 1 {
+	if r.isDense() {
 		m.journal(r.array, r.first, r.n)
 		return
 	}

@@ -24,6 +24,9 @@ type batch struct {
 	cursors []int
 	trials  []trial
 	heard   Step
+	listed  bool // the jobs have their rows
+	stretch *stretch
+	rounds  int // of the stretch; 0 for a single statement
 
 	judgeReads, judgeWrites, listening bool
 }
@@ -35,8 +38,9 @@ type job struct {
 	pc      int
 	before  int // how many lanes the jobs before it have
 	records []record
-	passed  int  // how many lanes passed the statement's test
-	onward  mask // and which, if only some did
+	left    []span // after a stretch: the rows that go round again, then those at each exit
+	passed  int    // how many lanes passed the statement's test
+	onward  mask   // and which, if only some did
 }
 
 func (j *job) stmt() *code.Stmt { return j.page.block.body.Stmts[j.pc] }
@@ -53,7 +57,7 @@ func (b *batch) begin(timing code.Timing) {
 func (m *Machine) endBatch() {
 	for _, w := range m.workers {
 		w.log.reset()
-		w.records = w.records[:0]
+		w.records, w.left = w.records[:0], w.left[:0]
 	}
 }
 
@@ -123,6 +127,10 @@ func (m *Machine) takeStep(timing code.Timing, until int64) error {
 	}
 	defer m.endBatch()
 	who := t.jobs[0].processor(t.jobs[0].span.rows.next(0))
+	if m.planStretch(until) {
+		defer m.rouse()
+		return m.runStretch(who)
+	}
 	if err := cmp.Or(m.count(), m.spend(stepEffort)); err != nil {
 		return m.blame(err, who)
 	}
@@ -202,13 +210,27 @@ func (m *Machine) charge(steps, active int64) {
 	}
 }
 
+// judgesReads reports whether a concurrent read could still be an error, or change what the run needs.
+func (m *Machine) judgesReads() bool {
+	return m.tuning.plain || !m.Model.ConcurrentReads || !m.report.Needs.ConcurrentReads && m.node == nil
+}
+
+// listJobs gives the jobs their rows, which only ranks and listeners need.
+func (m *Machine) listJobs() {
+	t := &m.batch
+	for i := 0; i < len(t.jobs) && !t.listed; i++ {
+		t.jobs[i].lanes = t.jobs[i].span.lanes(&m.workers[0].log.offsets)
+	}
+	t.listed = true
+}
+
 // perform evaluates a step, judges it, stores its writes, and tells the listener.
 func (m *Machine) perform(first processor) error {
 	t := &m.batch
 	timed := t.timing == code.Timed
 	t.listening = timed && m.Listener != nil
 	t.judgeWrites = t.active > 1
-	t.judgeReads = timed && t.active > 1 && (m.tuning.plain || !m.Model.ConcurrentReads || !m.report.Needs.ConcurrentReads && m.node == nil)
+	t.judgeReads = timed && t.active > 1 && m.judgesReads()
 	t.heard.Clash = Clash{}
 
 	fault := m.evaluateStep()

@@ -60,7 +60,7 @@ func (w *worker) split(results []code.Reg, tests []int64, arms [2][2]int) bool {
 		if len(positions) == 0 {
 			continue
 		}
-		w.narrow(w.subset(&all, positions))
+		w.narrow(subset(&all, positions, &w.scratch.offsets))
 		if !w.run(arms[side][0], arms[side][1]) {
 			return false
 		}
@@ -88,11 +88,11 @@ func (w *worker) positionsOf(tests []int64, value int64) []int32 {
 	return positions[:n]
 }
 
-// subset returns the lanes at some positions. They last as long as the batch's records.
-func (w *worker) subset(l *lanes, positions []int32) lanes {
+// subset returns the lanes at some positions.
+func subset(l *lanes, positions []int32, from *arena[int32]) lanes {
 	part := lanes{page: l.page, first: l.row(int(positions[0])), n: len(positions)}
 	if l.row(int(positions[part.n-1]))-part.first >= part.n {
-		part.rows = w.log.offsets.take(part.n)
+		part.rows = from.take(part.n)
 		for k, position := range positions {
 			part.rows[k] = int32(l.row(int(position)))
 		}

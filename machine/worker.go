@@ -11,21 +11,32 @@ import (
 // worker evaluates statements in columns, for one job at a time.
 type worker struct {
 	*Machine
-	scratch buffers // for one job
-	log     buffers // for one batch
-	records []record
-	failure *failure // the first in the text that this worker has met
-	marks   []marks  // by array
-	trial   int
+	scratch   buffers // for one job
+	log       buffers // for one batch
+	records   []record
+	failure   *failure // the first in the text that this worker has met
+	marks     []marks  // by array
+	intervals [][2]int64
+	offsets   [maxRows]int32
+	trial     int
 
 	job      *job
 	body     *code.Body
+	stmt     *code.Stmt
 	lanes    lanes // the job's, or fewer inside a conditional
 	regs     []register
 	view     int // changes with lanes, so that no register is read in another's order
 	views    int
+	keptView int // the view whose rows are in the log
 	runs     []run
 	guessing int // how many conditionals are trying both arms
+
+	// In a stretch:
+	beat   int
+	at     []span  // the job's rows at each part and exit
+	left   []span  // where the rows of its jobs have ended up
+	active []int64 // lanes, by beat
+	spent  int64
 }
 
 type register struct {
@@ -52,14 +63,24 @@ func (m *Machine) evaluateStep() *diag.Error {
 	if err := m.spend(t.effort); err != nil {
 		return m.placed(err, t.jobs[0].processor(t.jobs[0].span.rows.next(0)))
 	}
-	if t.serial || m.coresFor(t.effort) <= 1 {
-		m.workers[0].runJobs(0, len(t.jobs))
+	m.runJobs()
+	if failure := m.firstFailure(); failure != nil {
+		return m.explain(failure)
+	}
+	m.gatherRecords()
+	return nil
+}
+
+func (m *Machine) runJobs() {
+	if t := &m.batch; t.serial || m.coresFor(t.effort) <= 1 {
+		m.workers[0].runPages(0, len(t.jobs))
 	} else {
-		m.shareRange(len(t.jobs), t.effort, (*worker).runJobs)
+		m.shareRange(len(t.jobs), t.effort, (*worker).runPages)
 	}
-	if err := m.firstFailure(); err != nil {
-		return err
-	}
+}
+
+func (m *Machine) gatherRecords() {
+	t := &m.batch
 	for i := range t.jobs {
 		for k := range t.jobs[i].records {
 			if r := &t.jobs[i].records[k]; r.Write {
@@ -69,11 +90,10 @@ func (m *Machine) evaluateStep() *diag.Error {
 			}
 		}
 	}
-	return nil
 }
 
-// runJobs runs the jobs of the pages whose first jobs are among from..<to.
-func (w *worker) runJobs(from, to int) {
+// runPages runs the jobs of the pages whose first jobs are among from..<to.
+func (w *worker) runPages(from, to int) {
 	jobs := w.batch.jobs
 	pageStart := func(i int) int {
 		for i > 0 && i < len(jobs) && jobs[i].span.page == jobs[i-1].span.page {
@@ -83,16 +103,21 @@ func (w *worker) runJobs(from, to int) {
 	}
 	for i, end := pageStart(from), pageStart(to); i < end; i++ {
 		j, logged := &jobs[i], len(w.records)
-		j.lanes = j.span.lanes(&w.log.offsets)
-		w.job, w.body, w.runs = j, j.page.block.body, w.runs[:0]
+		w.job, w.body, w.runs, w.beat = j, j.page.block.body, w.runs[:0], 0
 		if len(w.regs) < len(w.body.Init) {
 			w.regs = make([]register, len(w.body.Init))
 		}
-		w.narrow(j.lanes)
-		w.run(j.pc, j.stmt().End)
+		if w.batch.rounds > 0 {
+			w.runAhead(j)
+		} else {
+			w.narrow(j.span.lanes(&w.scratch.offsets))
+			w.stmt, j.passed, j.onward = j.stmt(), j.n, j.span.rows
+			w.run(j.pc, w.stmt.End)
+		}
 		j.records = w.records[logged:]
 		w.scratch.reset()
 		if err := w.memory.check(); err != nil {
+			w.beat, w.stmt, w.lanes = 0, j.stmt(), lanes{page: j.page, first: j.span.rows.next(0)}
 			w.abort(j.pc, err)
 			return
 		}
@@ -107,10 +132,20 @@ func (w *worker) narrow(l lanes) {
 func (w *worker) get(r code.Reg) vec {
 	reg := &w.regs[r]
 	if reg.view != w.view {
-		reg.vec, reg.view = w.read(&w.lanes, r), w.view
+		w.load(r)
 	}
 	return reg.vec
 }
+
+func (w *worker) load(r code.Reg) {
+	if w.body.Constant[r] {
+		w.setTemp(r, uniform(w.body.Init[r]))
+	} else {
+		w.setTemp(r, w.read(&w.lanes, r))
+	}
+}
+
+func (w *worker) processor(k int) processor { return processor{w.lanes.page, w.lanes.row(k), w.stmt} }
 
 func (w *worker) setTemp(r code.Reg, v vec) { w.regs[r].vec, w.regs[r].view = v, w.view }
 
@@ -120,7 +155,9 @@ func (w *worker) set(op *code.Op, v vec) {
 		return
 	}
 	w.write(&w.lanes, op.Dst, v, op.Defines && !w.lanes.page.block.packed())
-	w.regs[op.Dst].view = 0
+	if w.regs[op.Dst].view = 0; op.Code.IsPure() {
+		w.setTemp(op.Dst, v) // it borrows nothing that could change
+	}
 }
 
 func (w *worker) newColumn() []int64 { return w.scratch.words.take(w.lanes.n) }
@@ -166,9 +203,11 @@ func (w *worker) run(from, to int) bool {
 			w.setTemp(op.A, w.addresses(w.regs[op.A].runs))
 			_, ok = w.lanewise(op)
 		case code.IfEq, code.IfNe, code.IfLt, code.IfLe:
-			w.test(op.Code-code.IfEq+code.Eq, w.get(op.A), w.get(op.B))
+			if !w.test(op.Code-code.IfEq+code.Eq, op, pc+1 < to) {
+				return true
+			}
 		case code.Next:
-			w.test(code.Eq, w.get(op.A), w.get(op.B))
+			w.test(code.Eq, op, false)
 			next, _ := w.binary(code.WrapAdd, w.get(op.A), w.get(op.C))
 			w.set(op, next)
 		case code.Declare, code.Free, code.Entropy, code.Print, code.Tally:
@@ -199,7 +238,7 @@ func (w *worker) duplicate(v vec) vec {
 
 // effect carries out an operation that involves the machine as a whole.
 func (w *worker) effect(op *code.Op) *diag.Error {
-	l, stmt := &w.lanes, w.job.stmt()
+	l, stmt := &w.lanes, w.stmt
 	switch op.Code {
 	case code.Declare:
 		addresses, err := w.declare(op.Arg.(*code.Declaration), l, stmt, w.get)
@@ -217,7 +256,7 @@ func (w *worker) effect(op *code.Op) *diag.Error {
 	case code.Print:
 		for k := range l.n {
 			read := func(r code.Reg) int64 { return w.get(r).at(l, k) }
-			if err := w.printLine(op.Arg.([]code.Item), w.job.processor(l.row(k)), read); err != nil {
+			if err := w.printLine(op.Arg.([]code.Item), w.processor(k), read); err != nil {
 				return err
 			}
 		}
@@ -229,16 +268,20 @@ func (w *worker) effect(op *code.Op) *diag.Error {
 	return nil
 }
 
-// test notes in the job which lanes pass a comparison.
-func (w *worker) test(comparison code.Opcode, a, b vec) {
-	j := w.job
+// test notes in the job which lanes pass a comparison, and reports whether any do.
+// If more tests follow, only those lanes go on.
+func (w *worker) test(comparison code.Opcode, op *code.Op, more bool) bool {
+	j, a, b := w.job, w.get(op.A), w.get(op.B)
 	if holds, ok := w.shortcut(comparison, a, b); ok {
-		j.passed = int(holds.base) * j.n
-		return
+		j.passed *= int(holds.base)
+		return j.passed > 0
 	}
 	var holds mask
 	arith.Compare(comparison, holds[:], w.column(a), w.column(b))
-	if j.passed = holds.count(); j.passed > 0 && j.passed < j.n {
-		j.onward = j.span.rows.pick(&holds)
+	if j.passed = holds.count(); j.passed > 0 && j.passed < w.lanes.n {
+		if j.onward = j.onward.pick(&holds); more {
+			w.narrow((&span{page: j.page, n: j.passed, rows: j.onward}).lanes(&w.scratch.offsets))
+		}
 	}
+	return j.passed > 0
 }

@@ -1,6 +1,7 @@
 package arith
 
 import (
+	"math"
 	"math/bits"
 
 	"pram/machine/internal/code"
@@ -20,6 +21,13 @@ func ByWord(op code.Opcode, dst, a []int64, b int64) bool {
 		for k, x := range a {
 			dst[k] = x >> (b & 63)
 		}
+	case op == code.Mul && b == int64(int32(b)):
+		var sizes int64
+		for k, x := range a {
+			dst[k] = x * b
+			sizes |= x - math.MinInt32
+		}
+		return sizes>>32 == 0
 	case op == code.And:
 		for k, x := range a {
 			dst[k] = x & b
@@ -58,28 +66,52 @@ func (d divisor) divide(x int64) int64 {
 	return int64(high>>(d.shift&63)) ^ sign
 }
 
+// MulSmall multiplies columns, and reports whether all factors fit 32 bits, so that it was right to
+// check no product.
+func MulSmall(dst, a, b []int64) bool {
+	a, b = a[:len(dst)], b[:len(dst)]
+	var sizes int64
+	for k := range dst {
+		dst[k] = a[k] * b[k]
+		sizes |= (a[k] - math.MinInt32) | (b[k] - math.MinInt32)
+	}
+	return sizes>>32 == 0
+}
+
 // Compare sets bit k of holds where a comparison of a[k] and b[k] holds.
 func Compare(op code.Opcode, holds []uint64, a, b []int64) {
+	if op == code.Le {
+		a, b = b, a
+	}
 	for word := 0; word*64 < len(a); word++ {
 		x, y := a[word*64:min(word*64+64, len(a))], b[word*64:]
-		switch op {
-		case code.Eq:
-			holds[word] = pack(x, y, eq)
-		case code.Ne:
-			holds[word] = pack(x, y, ne)
-		case code.Lt:
-			holds[word] = pack(x, y, lt)
-		default:
-			holds[word] = pack(x, y, le)
+		var packed uint64
+		if op == code.Eq || op == code.Ne {
+			packed = packEqual(x, y[:len(x)])
+		} else {
+			packed = packLess(x, y[:len(x)])
 		}
+		if op == code.Ne || op == code.Le {
+			packed = ^packed
+		}
+		holds[word] = bits.Reverse64(packed << (64 - len(x)))
 	}
 }
 
-func pack(a, b []int64, compare func(a, b int64) (int64, int64)) (word uint64) {
+//go:noinline
+func packEqual(a, b []int64) (packed uint64) {
 	b = b[:len(a)]
-	for k := len(a) - 1; k >= 0; k-- {
-		holds, _ := compare(a[k], b[k])
-		word = word*2 + uint64(holds)
+	for k := range a {
+		packed = packed*2 + uint64(Truth(a[k] == b[k]))
 	}
-	return word
+	return packed
+}
+
+//go:noinline
+func packLess(a, b []int64) (packed uint64) {
+	b = b[:len(a)]
+	for k := range a {
+		packed = packed*2 + uint64(Truth(a[k] < b[k]))
+	}
+	return packed
 }

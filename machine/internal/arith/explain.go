@@ -33,7 +33,7 @@ func Explain(op *code.Op, at diag.Span, in [5]int64) *diag.Error {
 	case c == code.Agree || c == code.Assert:
 		return complain(op, at, a, b)
 	case c == code.Row:
-		return OutOfRange(op.Arg.(*code.Subject), at, fmt.Sprint("index ", b), in[2], in[3])
+		return BadIndex(op.Arg.(*code.Subject), at, in)
 	case c == code.SliceLen:
 		return OutOfRange(op.Arg.(*code.Subject), at, fmt.Sprintf("slice %d..%s%d", a, "<"[:in[4]], b), in[2], in[3])
 	}
@@ -56,6 +56,15 @@ func Overflow(op code.Opcode, at diag.Span, a, b int64) *diag.Error {
 	}[op]
 	return diag.Errorf(diag.Runtime, at, "int overflow: "+format+" does not fit in 64 bits", a, b).
 		Hint("keep the values small, for example with `%%`, or compute with floats")
+}
+
+// BadIndex is the error of a Row, Locate or Load.
+func BadIndex(about *code.Subject, at diag.Span, in [5]int64) *diag.Error {
+	index, fault := Add(in[1], about.Shift)
+	if fault < 0 {
+		return Overflow(code.Add, at, in[1], about.Shift)
+	}
+	return OutOfRange(about, at, fmt.Sprint("index ", index), in[2]+about.Shift, in[3])
 }
 
 // OutOfRange is the error of an index or slice that leaves its array.

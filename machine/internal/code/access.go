@@ -38,7 +38,8 @@ func (b *builder) locate(e ir.Expr, write bool) cell {
 		v := b.rows(e, last)
 		c.Access = b.access(e, write, v.owner)
 		c.Subject = subject(e.Array, last)
-		c.address = b.opWith(e.At, Locate, c.Access, v.address, b.scalar(e.Subscripts[last]), v.lows[0], v.lens[0])
+		at, low := b.subscript(e.Subscripts[last], v.lows[0], &c.Subject)
+		c.address = b.opWith(e.At, Locate, c.Access, v.address, at, low, v.lens[0])
 	case *ir.Name:
 		address := b.lookup(e.Var).Regs[0]
 		if !e.Outer {
@@ -87,6 +88,9 @@ func (b *builder) fetch(c cell, field int) []Reg {
 			about.Fields[i] = b.temp()
 		}
 	}
+	if about.Privacy == Public {
+		b.stmt.Reads++
+	}
 	b.tally(&about, CountReads)
 	b.emitAt(about.At, Op{Code: Fetch, Dst: about.Fields[0], A: c.address, Simple: len(about.Fields) == 1, Arg: &about})
 	return about.Fields
@@ -94,6 +98,7 @@ func (b *builder) fetch(c cell, field int) []Reg {
 
 func (b *builder) store(c cell, fields, later []Reg) {
 	c.Fields, c.Later = fields, later
+	b.stmt.Writes = b.stmt.Writes || c.Privacy == Public || c.Fold != 0
 	b.tally(c.Access, CountWrites)
 	b.emitAt(c.At, Op{Code: Store, A: c.address, B: fields[0], Simple: len(fields) == 1 && c.Fold == 0, Arg: c.Access})
 }

@@ -38,13 +38,14 @@ const (
 // Body is the code for one kind of frame: the main program, a pardo's child, a proc that is not
 // inlined, or a node.
 type Body struct {
-	ID    int
-	Ops   []Op
-	Spans []diag.Span // of each operation
-	Stmts []*Stmt     // the statement that each operation belongs to
-	Init  []int64     // the first word of each register
-	Slots []Reg       // the registers that outlive a statement
-	Temp  []bool      // whether each register is a temporary
+	ID       int
+	Ops      []Op
+	Spans    []diag.Span // of each operation
+	Stmts    []*Stmt     // the statement that each operation belongs to
+	Init     []int64     // the first word of each register
+	Slots    []Reg       // the registers that outlive a statement
+	Constant []bool      // whether each register is a constant
+	Temp     []bool      // whether each register is a temporary
 
 	Globals []Transfer // from the main frame, in a proc
 	Results []Reg      // of a proc
@@ -76,6 +77,8 @@ type Stmt struct {
 	Line    int   // in Program.Lines
 	Serial  bool  // it changes the machine's own state, so it runs on one core
 	Draws   bool
+	Reads   int  // references that the model judges
+	Writes  bool // it has a write that waits for the end of the step
 	Context *Context
 	Scope   *Binding
 }
@@ -110,6 +113,7 @@ type Binding struct {
 type Subject struct {
 	Text      string
 	Dim, Dims int
+	Shift     int64 // to add to the operation's index and first index
 }
 
 // Privacy says who must hear of an access.

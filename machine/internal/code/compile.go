@@ -77,7 +77,7 @@ func (c *compiler) fail(err *diag.Error) {
 
 func (c *compiler) newBody() *Body {
 	c.out.Bodies++
-	return &Body{ID: c.out.Bodies - 1, Init: make([]int64, fixedRegs), Temp: make([]bool, fixedRegs)}
+	return &Body{ID: c.out.Bodies - 1, Init: make([]int64, fixedRegs), Temp: make([]bool, fixedRegs), Constant: append([]bool{true}, make([]bool, fixedRegs-1)...)}
 }
 
 // number gives each key the next number when it is first seen.

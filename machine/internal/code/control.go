@@ -10,41 +10,48 @@ type exits struct {
 	breaks, continues []int
 }
 
-// test takes a step, and returns the jump that is taken where the condition fails.
-func (b *builder) test(cond ir.Expr) (jump int) {
+// test takes a step, and returns the jumps that are taken where the condition fails.
+func (b *builder) test(cond ir.Expr) (jumps []int) {
 	at := b.at
 	b.at = cond.Span()
-	b.statement(true, func() { jump = b.unless(b.scalar(cond)) })
+	b.statement(true, func() { jumps = b.unless(cond, nil) })
 	b.at = at
-	return jump
+	return jumps
 }
 
-func (b *builder) unless(cond Reg) int {
-	if op := b.producer(cond); op != nil && op.Code >= Eq && op.Code <= Le {
-		op.Code += IfEq - Eq
-		return len(b.Ops) - 1
+// unless tests the two sides of an `and` one after the other.
+func (b *builder) unless(cond ir.Expr, jumps []int) []int {
+	if both, ok := cond.(*ir.Cond); ok {
+		if otherwise, ok := both.Else.(*ir.Const); ok && otherwise.Word == 0 {
+			return b.unless(both.Then, b.unless(both.If, jumps))
+		}
 	}
-	return b.emit(Op{Code: IfNe, A: cond, B: Zero})
+	holds := b.scalar(cond)
+	if op := b.producer(holds); op != nil && op.Code >= Eq && op.Code <= Le {
+		op.Code += IfEq - Eq
+		return append(jumps, len(b.Ops)-1)
+	}
+	return append(jumps, b.emit(Op{Code: IfNe, A: holds, B: Zero}))
 }
 
 func (b *builder) branch(cond ir.Expr, then, otherwise ir.Block) {
 	start, slots := b.here(), b.usedSlots
-	jump := b.test(cond)
+	jumps := b.test(cond)
 	b.apart(func() { b.block(then) })
 	if len(otherwise) > 0 {
-		jump = b.skip(jump)
+		jumps = b.skip(jumps)
 		b.block(otherwise)
 	}
 	b.usedSlots = slots
-	b.land(jump)
+	b.land(jumps...)
 	b.join(start)
 }
 
 // skip ends the first arm with a jump, which it returns, and starts the second.
-func (b *builder) skip(toSecond int) int {
+func (b *builder) skip(toSecond []int) []int {
 	jump := b.control(Op{Code: Jump})
-	b.land(toSecond)
-	return jump
+	b.land(toSecond...)
+	return []int{jump}
 }
 
 // choose is a branch whose arms leave their variables and arrays to the enclosing block.
@@ -59,11 +66,11 @@ func (b *builder) choose(s *ir.Choose) {
 		b.statement(let.Step, func() { b.move(result, b.expr(let.Values[0]).regs, false) })
 	}
 	start := b.here()
-	jump := b.test(s.Cond)
+	jumps := b.test(s.Cond)
 	b.apart(func() { arm(s.Then) })
-	jump = b.skip(jump)
+	jumps = b.skip(jumps)
 	arm(s.Else)
-	b.land(jump)
+	b.land(jumps...)
 	b.join(start)
 	b.bind(s.Result, value{regs: result})
 }
@@ -109,9 +116,9 @@ func (b *builder) while(s *ir.While) {
 		if len(b.owned) > b.loop.owned {
 			enter := b.skip(done)
 			b.leave(&b.loop.breaks)
-			b.land(enter)
+			b.land(enter...)
 		} else {
-			b.loop.breaks = append(b.loop.breaks, done)
+			b.loop.breaks = append(b.loop.breaks, done...)
 		}
 		b.statements(s.Body)
 	})

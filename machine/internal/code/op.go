@@ -123,7 +123,8 @@ const (
 	Print // Arg is []Item
 	Tally // add one to counter To of the profile; Arg is true if it counts steps
 
-	// These end a statement. Each goes on if its test of A and B holds, and otherwise to To.
+	// Each of these goes on if its test of A and B holds, and otherwise to To. A statement that
+	// has any ends in one, and they all have the same To.
 	IfEq
 	IfNe
 	IfLt
@@ -134,7 +135,7 @@ const (
 	Jump     // go to To
 	Join     // wait until nobody of the team is between To and here
 	Arms     // go to each of Arg, []int32, side by side
-	Fork     // start A children; Arg is *Spawn. Those with none skip the Wait that follows
+	Fork     // start A children, with indices from B by C; Arg is *Spawn. Those with none skip the Wait that follows
 	Call     // start a frame; Arg is *Spawn
 	Wait     // stay until the children or the frame are done
 	Exit     // the frame is done

@@ -12,18 +12,14 @@ func (b *builder) pardo(s *ir.Pardo) {
 		child := b.newBuilder(b.newBody(), b, mode{outside: b.outside, spmd: b.spmd})
 		child.at = b.at
 		child.scope(func() {
-			var index value
-			child.statement(false, func() {
-				outer := child.capture([]Reg{first, stride})
-				index = child.hold(s.Index, word(child.plus(outer[0], child.times(Position, outer[1]))))
-			})
+			index := word(child.slot())
 			child.Index = &Binding{Var: s.Index, Operand: Operand{Type: ir.Int, Regs: index.regs}}
 			child.bind(s.Index, index)
 			child.statements(s.Body)
 		})
 		child.exit()
 
-		start := b.control(Op{Code: Fork, A: count, Arg: &Spawn{Body: child.Body, Args: child.captures, Depth: b.inlined}})
+		start := b.control(Op{Code: Fork, A: count, B: first, C: stride, Arg: &Spawn{Body: child.Body, Args: child.captures, Depth: b.inlined}})
 		b.control(Op{Code: Wait})
 		b.join(start)
 	})

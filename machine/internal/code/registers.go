@@ -14,7 +14,7 @@ type registers struct {
 }
 
 func (b *builder) newReg(word int64, temp bool) Reg {
-	b.Init, b.Temp = append(b.Init, word), append(b.Temp, temp)
+	b.Init, b.Temp, b.Constant = append(b.Init, word), append(b.Temp, temp), append(b.Constant, false)
 	return Reg(len(b.Init) - 1)
 }
 
@@ -22,7 +22,7 @@ func (b *builder) constant(word int64) Reg {
 	r, ok := b.constants[word]
 	if !ok {
 		r = b.newReg(word, false)
-		b.constants[word] = r
+		b.constants[word], b.Constant[r] = r, true
 	}
 	return r
 }
@@ -34,8 +34,6 @@ func (b *builder) constantList(words []int64) []Reg {
 	}
 	return regs
 }
-
-func (b *builder) isConstant(r Reg) bool { return b.constants[b.Init[r]] == r }
 
 func (b *builder) temp() Reg {
 	if b.usedTemps == len(b.temps) {
@@ -83,7 +81,7 @@ func (b *builder) capture(outer []Reg) []Reg {
 		r, ok := b.captured[from]
 		switch {
 		case ok:
-		case b.outer.isConstant(from):
+		case b.outer.Constant[from]:
 			r = b.constant(b.outer.Init[from])
 		default:
 			r = b.newReg(0, false)

@@ -60,10 +60,24 @@ func (b *builder) rows(e *ir.Index, subscripts int) view {
 	v := b.view(e.Array)
 	for dim, index := range e.Subscripts[:subscripts] {
 		about := subject(e.Array, dim)
-		v.address = b.opWith(e.At, Row, &about, v.address, b.scalar(index), v.lows[0], v.lens[0], b.product(v.lens[1:]))
+		at, low := b.subscript(index, v.lows[0], &about)
+		v.address = b.opWith(e.At, Row, &about, v.address, at, low, v.lens[0], b.product(v.lens[1:]))
 		v.lows, v.lens = v.lows[1:], v.lens[1:]
 	}
 	return v
+}
+
+// subscript evaluates an index. In `A[i + 1]` it moves the constant into the first index instead.
+func (b *builder) subscript(index ir.Expr, low Reg, about *Subject) (at, shiftedLow Reg) {
+	if sum, ok := index.(*ir.Apply); ok && (sum.Op == ir.Add || sum.Op == ir.Sub) && b.Constant[low] {
+		if shift, ok := sum.Args[1].(*ir.Const); ok && shift.Word == int64(int32(shift.Word)) {
+			if about.Shift = shift.Word; sum.Op == ir.Sub {
+				about.Shift = -shift.Word
+			}
+			return b.scalar(sum.Args[0]), b.constant(b.Init[low] - about.Shift)
+		}
+	}
+	return b.scalar(index), low
 }
 
 func (b *builder) slice(e *ir.Slice) view {
