@@ -1,8 +1,6 @@
 package emulate
 
 import (
-	"slices"
-
 	"pram/emulate/router"
 	"pram/machine"
 )
@@ -16,7 +14,7 @@ type schedule struct {
 	// An even schedule needs no tables: rank r runs in turn r / p, on node r mod p.
 	even   bool
 	nodeAt []int32 // by rank
-	seats  []seat  // turn after turn, and within a turn in processor order
+	seats  []int32 // ranks: turn after turn, and within a turn in processor order
 	starts []int32 // where each turn's seats start, and one more
 
 	load   counter
@@ -24,9 +22,13 @@ type schedule struct {
 	places []machine.Place
 }
 
-type seat struct{ rank, node int32 }
-
-func resized[T any](buffer []T, length int) []T { return slices.Grow(buffer[:0], length)[:length] }
+// resized does not keep a buffer's contents if it has to grow.
+func resized[T any](buffer []T, length int) []T {
+	if length > cap(buffer) {
+		return make([]T, length, length+length/8)
+	}
+	return buffer[:length]
+}
 
 // count finds the number of turns.
 func (s *schedule) count(step *machine.Step, p placement) {
@@ -74,7 +76,7 @@ func (s *schedule) arrange() {
 	s.load.reset(s.nodes)
 	for rank, node := range s.nodeAt {
 		turn := s.load.add(node)
-		s.seats[next[turn]] = seat{int32(rank), node}
+		s.seats[next[turn]] = int32(rank)
 		next[turn]++
 	}
 }
@@ -95,8 +97,8 @@ func (s *schedule) packets(buffer []router.Packet, turn int, wantedByRank []cell
 			add(int32(node), wanted)
 		}
 	} else {
-		for _, seat := range s.seats[s.starts[turn]:s.starts[turn+1]] {
-			add(seat.node, wantedByRank[seat.rank])
+		for _, rank := range s.seats[s.starts[turn]:s.starts[turn+1]] {
+			add(s.nodeAt[rank], wantedByRank[rank])
 		}
 	}
 	return buffer[:count]

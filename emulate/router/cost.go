@@ -16,12 +16,24 @@ func Footprint(net *topology.Network) int64 {
 type effort struct {
 	measured  int64 // on each hop of a route, to learn its length
 	simulated int64 // on each hop of a trip that may have queues
+	detour    int64 // on each packet that goes round a failed link
 	blocked   int64 // on each packet that finds its link busy
+}
+
+// toMeasure is the effort of finding routes of so many hops in all.
+func (e effort) toMeasure(packets []topology.Packet, hops int64) int64 {
+	total := hops * e.measured
+	for i := 0; e.detour > 0 && i < len(packets); i++ {
+		if packets[i].OnDetour() {
+			total += e.detour
+		}
+	}
+	return total
 }
 
 func effortOn(net *topology.Network) effort {
 	const cached = 8 << 20
-	e := effort{simulated: 4, blocked: 30}
+	e := effort{simulated: 4, blocked: 30, detour: 5 * net.Outline().DetourCost}
 	if Footprint(net) > cached {
 		e.simulated = 16
 	}

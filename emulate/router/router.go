@@ -99,5 +99,5 @@ func (r *Router) launch(packets []Packet) Trip {
 		length := int64(r.moving[i].Left)
 		hops, longest = hops+length, max(longest, length)
 	}
-	return Trip{Hops: hops, Longest: int(longest), Local: len(packets) - count, Effort: hops * r.effort.measured}
+	return Trip{Hops: hops, Longest: int(longest), Local: len(packets) - count, Effort: r.effort.toMeasure(r.moving, hops)}
 }

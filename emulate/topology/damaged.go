@@ -33,6 +33,9 @@ const (
 	detouring = -1 << 31
 )
 
+// OnDetour reports whether Measure has sent the packet round a failed link.
+func (p *Packet) OnDetour() bool { return p.stride == detouring }
+
 func newDamaged(intact Topology, failed []Hop) *damaged {
 	outline := intact.Outline()
 	d := &damaged{
@@ -51,6 +54,9 @@ func newDamaged(intact Topology, failed []Hop) *damaged {
 func (d *damaged) Outline() Outline {
 	outline := d.outline
 	outline.Diameter, outline.NeverQueues = d.survey().diameter, false
+	if len(d.maps) < outline.Nodes {
+		outline.DetourCost = d.searchCost()
+	}
 	return outline
 }
 
@@ -137,7 +143,7 @@ func (d *damaged) Advance(packets []Packet) {
 	var hops []Hop
 	for i := range packets {
 		p := &packets[i]
-		if p.stride != detouring {
+		if !p.OnDetour() {
 			d.Topology.Advance(packets[i : i+1])
 			continue
 		}

@@ -32,6 +32,9 @@ type Outline struct {
 	// NeverQueues promises that packets which set out together, each from a node of its own,
 	// never want the same link in the same cycle.
 	NeverQueues bool
+	// DetourCost is the links that Measure may look at for each packet that it sends round a failed
+	// link. It is 0 if those searches are remembered.
+	DetourCost int64
 }
 
 // Vertices counts nodes and switches.
