@@ -40,7 +40,7 @@ func TestTheTableOfLimitsIsTrue(t *testing.T) {
 
 func limitFlagNames(t *testing.T) map[string]bool {
 	names := map[string]bool{}
-	require.NoError(t, kong.Visit(newParser(&streams{}).Model, func(node kong.Visitable, next kong.Next) error {
+	require.NoError(t, kong.Visit(newParser(&commands{}, &streams{}).Model, func(node kong.Visitable, next kong.Next) error {
 		if flag, ok := node.(*kong.Flag); ok && strings.HasPrefix(flag.Name, "max-") {
 			names[flag.Name] = true
 		}

@@ -77,10 +77,10 @@ func statusOf(err error) int {
 }
 
 // interruptible returns a context that the first Ctrl-C cancels. A second one ends the process.
-func interruptible() (context.Context, error) {
+func interruptible() context.Context {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
-	return ctx, nil
+	return ctx
 }
 
 // limitHeap makes the collector work harder as the heap nears what a run may use, so that

@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"os"
+	"reflect"
 	"runtime/debug"
 	"strings"
 
@@ -19,8 +21,10 @@ func dispatch(args []string, s *streams) error {
 	if len(args) == 0 {
 		args = []string{"repl"}
 	}
-	parser := newParser(s)
-	completion.Register(parser, completion.WithPredictors(predictors()))
+	if os.Getenv("COMP_LINE") != "" { // the shell is asking for completions
+		completion.Register(newParser(&commands{}, s), completion.WithPredictors(predictors()))
+	}
+	parser := newParser(grammarFor(args[0]), s)
 	call, err := parser.Parse(flagsLast(parser, args))
 	if err != nil {
 		return usageError(err, args)
@@ -28,8 +32,19 @@ func dispatch(args []string, s *streams) error {
 	return call.Run()
 }
 
-func newParser(s *streams) *kong.Kong {
-	return kong.Must(&commands{},
+// grammarFor leaves out all commands but the one named, since reading the flags of the others
+// would take longer than a small run does.
+func grammarFor(name string) any {
+	all := reflect.TypeFor[commands]()
+	command, _ := all.FieldByNameFunc(func(field string) bool { return strings.ToLower(field) == name })
+	if _, found := command.Tag.Lookup("cmd"); !found {
+		return &commands{}
+	}
+	return reflect.New(reflect.StructOf([]reflect.StructField{command})).Interface()
+}
+
+func newParser(grammar any, s *streams) *kong.Kong {
+	return kong.Must(grammar,
 		kong.Name("pram"),
 		kong.Description(description),
 		kong.Vars{"version": "pram " + release()},

@@ -33,7 +33,7 @@ Examples:
 	pram run prefix_sums n=2^20 --machine hypercube --procs 1024`
 }
 
-func (c *runCmd) Run(ctx context.Context, s *streams) error {
+func (c *runCmd) Run(s *streams) error {
 	job, err := c.job()
 	if err != nil {
 		return err
@@ -42,7 +42,8 @@ func (c *runCmd) Run(ctx context.Context, s *streams) error {
 	if c.JSON {
 		printed = s.err
 	}
-	result, err := c.runWatched(ctx, job, printed, s.err)
+	// Ctrl-C is caught only from here on, so that it ends a wait for standard input at once.
+	result, err := c.runWatched(interruptible(), job, printed, s.err)
 	if err != nil {
 		return err
 	}

@@ -86,7 +86,11 @@ func (p *page) pram(r *driver.Result) {
 }
 
 func (p *page) network(n *emulate.Report) {
-	p.section(fmt.Sprintf("%s, %s, %s layout", n.Name, Count(int64(n.Nodes), "node"), n.Layout))
+	size := Count(int64(n.Nodes), "node")
+	if n.Failed > 0 {
+		size += ", " + Count(int64(n.Failed), "failed link")
+	}
+	p.section(fmt.Sprintf("%s, %s, %s layout", n.Name, size, n.Layout))
 	turns := Count(n.Turns, "turn")
 	if n.BSP {
 		p.figures(
