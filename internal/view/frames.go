@@ -27,9 +27,13 @@ func newFrames(s *sources, window Window) *frames {
 	return &frames{window: window, sources: s, room: frameBytes, variables: variables{shadows: map[identity]*shadow{}}}
 }
 
+func (f *frames) wants(step int64) bool {
+	return f.room >= 0 && len(f.kept) < mostFrames && f.window.holds(step)
+}
+
 func (f *frames) add(s *machine.Step) {
 	f.failed = s.Fault != nil
-	if !f.failed && (s.Node >= 0 || f.room < 0 || len(f.kept) >= mostFrames || !f.window.holds(s.Number)) {
+	if !f.failed && (s.Node >= 0 || !f.wants(s.Number)) {
 		return
 	}
 	known := len(f.variables.all)
@@ -69,14 +73,17 @@ func (f *frames) end(steps int64, globals []machine.Variable) {
 	f.keep(final)
 }
 
-func (f *frames) omissions(steps int64) (sentences []string) {
-
+// omissions says what is missing. The steps are movable if --window chooses them.
+func (f *frames) omissions(steps int64, movable bool) (sentences []string) {
+	shown := fmt.Sprintf("Steps %s to %s of %s are shown in detail", report.Number(f.first), report.Number(f.last), report.Number(steps))
 	switch {
-	case f.first == 0 && steps > 0:
+	case f.first <= 1 && f.last == steps:
+	case f.first == 0:
 		sentences = append(sentences, fmt.Sprintf("The window holds none of the run's %s.", report.Count(steps, "step")))
-	case f.first > 1 || f.last < steps:
-		sentences = append(sentences, fmt.Sprintf("Steps %s to %s of %s are shown in detail: choose others with --window FROM..TO.",
-			report.Number(f.first), report.Number(f.last), report.Number(steps)))
+	case movable:
+		sentences = append(sentences, shown+": choose others with --window FROM..TO.")
+	default:
+		sentences = append(sentences, shown+".")
 	}
 	if f.sampled {
 		sentences = append(sentences, fmt.Sprintf("Wide steps show up to %d of their processors, evenly spaced.", mostProcessors))

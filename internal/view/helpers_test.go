@@ -14,7 +14,7 @@ import (
 )
 
 // example is a job for one of the embedded examples.
-func example(t *testing.T, name string, assignments ...string) driver.Job {
+func example(t testing.TB, name string, assignments ...string) driver.Job {
 	t.Helper()
 	program, err := driver.Load(name)
 	require.NoError(t, err)
@@ -22,14 +22,14 @@ func example(t *testing.T, name string, assignments ...string) driver.Job {
 }
 
 // source is a job for a text.
-func source(t *testing.T, text string, assignments ...string) driver.Job {
+func source(t testing.TB, text string, assignments ...string) driver.Job {
 	t.Helper()
 	program, err := driver.Compile(diag.NewFile("test.pram", text))
 	require.NoError(t, err)
 	return jobOf(t, program, assignments)
 }
 
-func jobOf(t *testing.T, program *ir.Program, assignments []string) driver.Job {
+func jobOf(t testing.TB, program *ir.Program, assignments []string) driver.Job {
 	t.Helper()
 	given, err := values.Read(program, "", assignments)
 	require.NoError(t, err)
@@ -42,7 +42,7 @@ func on(network string, procs int64, job driver.Job) driver.Job {
 }
 
 // record runs a job, which may fail once it has started.
-func record(t *testing.T, job driver.Job, window Window) *Recording {
+func record(t testing.TB, job driver.Job, window Window) *Recording {
 	t.Helper()
 	r, err := Record(t.Context(), job, Options{Page: true, Window: window})
 	require.NotNil(t, r, "%v", err)

@@ -25,11 +25,16 @@ const (
 	mostCells      = 1024
 	longBoxes      = 256 // stand for an array of more than mostCells
 
+	mostNarrowSteps = 500_000 // are heard; after that, only those of the window
+	narrowBelow     = 64      // processors
+
 	mostLines    = 10_000 // of source
 	mostCosts    = 1000   // lines with their costs
 	mostNotes    = 40     // of a fault
 	mostHeatMaps = 8
-	mostRows     = 128 // nodes on a timeline
+	tripMoves    = 16384      // if every packet drawn crossed the whole network
+	mostMoves    = 20_000_000 // count towards the loads of links
+	mostRows     = 128        // nodes on a timeline
 
 	mostLetters     = 80  // of a name or a value
 	mostLineLetters = 400 // of a line of source or of a message

@@ -13,15 +13,16 @@ import (
 	"pram/internal/report"
 )
 
-// mostMoves bounds the time spent on link loads.
-const mostMoves = 50_000_000
-
 // trips records the packets of the trips in a window, and the load of each link over the run.
 type trips struct {
 	window  Window
 	sources *sources
+	net     *topology.Network
+	plan    *diagram.Plan // nil if the network is too large to draw
+
 	room    budget
 	open    *trip // its moves are still coming
+	spacing int   // between the packets drawn of it
 	kept    []json.RawMessage
 	cutAt   int64 // the first step in the window with a trip left out
 
@@ -30,14 +31,20 @@ type trips struct {
 	loadsCutAt int64
 }
 
+// lay places the network. On a bus, as where all pairs are linked, each pair has a way to draw.
+func (t *trips) lay(net *topology.Network) {
+	if t.net = net; net.Family != "bus" || net.Nodes() <= diagram.MaxDenseNodes {
+		t.plan, _ = diagram.Place(net)
+	}
+}
+
 // watch is asked before each trip.
 func (t *trips) watch(heard emulate.Trip) func(router.Move) {
 	t.close()
-	if len(heard.Packets) == 0 || len(heard.Packets) > diagram.MaxNodes {
+	switch {
+	case t.plan == nil:
 		return nil
-	}
-	switch wanted := t.window.holds(heard.Step); {
-	case wanted && t.room >= 0:
+	case t.window.holds(heard.Step) && t.room >= 0:
 		t.begin(heard)
 	case t.moves > mostMoves:
 		t.loadsCutAt = cmp.Or(t.loadsCutAt, heard.Step)
@@ -47,8 +54,11 @@ func (t *trips) watch(heard emulate.Trip) func(router.Move) {
 }
 
 func (t *trips) begin(heard emulate.Trip) {
-	t.open = &trip{Step: heard.Step, Turn: heard.Turn, Kind: heard.Kind.String(), Site: t.sources.site(heard.At)}
-	for k, p := range heard.Packets {
+	sent := len(heard.Packets)
+	t.open = &trip{Step: heard.Step, Turn: heard.Turn, Kind: heard.Kind.String(), Site: t.sources.site(heard.At), Sent: sent}
+	t.spacing = max(1, ceilDiv(sent*t.net.Outline().Diameter, tripMoves))
+	for k := 0; k < sent; k += t.spacing {
+		p := heard.Packets[k]
 		if heard.Kind == emulate.Reply {
 			p.From, p.To = p.To, p.From
 		}
@@ -59,8 +69,12 @@ func (t *trips) begin(heard emulate.Trip) {
 func (t *trips) add(m router.Move) {
 	t.moves++
 	t.loads.Add(m)
-	if t.open != nil {
-		p := &t.open.Packets[m.Packet]
+	if t.open == nil {
+		return
+	}
+	t.open.Cycles = max(t.open.Cycles, m.Cycle)
+	if m.Packet%t.spacing == 0 {
+		p := &t.open.Packets[m.Packet/t.spacing]
 		p.Moves = append(p.Moves, move{m.From, m.To, m.Cycle, m.Waited, m.Joins != router.Alone})
 	}
 }
@@ -80,16 +94,14 @@ func (t *trips) close() {
 	t.open = nil
 }
 
-func (t *trips) finish(page *recording, net *topology.Network) {
-	t.close()
-	plan, err := diagram.Place(net)
-	if err != nil {
+func (t *trips) finish(page *recording) {
+	if t.close(); t.plan == nil {
 		page.omit("The network is too large to draw.")
 		return
 	}
-	page.Network = t.draw(net, plan)
+	page.Network = t.draw(t.net, t.plan)
 	if t.cutAt > 0 {
-		page.omit("Packets are shown up to step %s: choose other steps with --window FROM..TO.", report.Number(t.cutAt))
+		page.omit("Packets are shown until part of the way through step %s: choose other steps with --window FROM..TO.", report.Number(t.cutAt))
 	}
 	if t.loadsCutAt > 0 {
 		page.omit("The loads of links are counted up to step %s.", report.Number(t.loadsCutAt))

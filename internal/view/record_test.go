@@ -78,6 +78,29 @@ func TestSummariesCoverTheWholeRun(t *testing.T) {
 	assert.Zero(t, heat.Reads.Total)
 }
 
+func TestLongRunsAreOnlyCountedOutsideTheWindow(t *testing.T) {
+	text := "var A: int[4]\nfor k in 1..2000000 { A[k % 4] = k }\npardo i in 0..<4 { A[i] = i }"
+	job := source(t, text)
+	job.Settings.Limits.Effort = 400_000_000 // too little to hear every step
+	r := record(t, job, Window{1_500_001, 1_500_002})
+	require.Nil(t, r.page.Fault)
+	first := decode[frame](t, r.page.Frames)[0]
+	assert.EqualValues(t, 1_500_001, first.Step)
+	assert.Equal(t, "1500000", first.Uses[0].Before[0])
+	assert.EqualValues(t, 2_000_001, r.page.Activity.Steps)
+	assert.EqualValues(t, 2_000_004, total(r.page.Activity.Work))
+	assert.Equal(t, r.page.Activity.Stride, r.page.Activity.Work[400])
+	assert.Contains(t, r.page.Omitted[1], "only counted")
+}
+
+func TestLongTripsShowSomeOfTheirPackets(t *testing.T) {
+	r := record(t, on("ring", 512, source(t, "var A: int[512]\npardo i in 0..<512 { A[i] = i }")), Window{})
+	only := decode[trip](t, r.page.Network.Trips)[0]
+	assert.Equal(t, 512, only.Sent)
+	assert.Len(t, only.Packets, 64)
+	assert.EqualValues(t, r.Result.Network.Steps, 1+only.Cycles)
+}
+
 func total(numbers []int64) (sum int64) {
 	for _, n := range numbers {
 		sum += n
@@ -102,13 +125,7 @@ func TestTripsAddUpToTheReport(t *testing.T) {
 			trips := decode[trip](t, r.page.Network.Trips)
 			var cycles, load int64
 			for _, trip := range trips {
-				last := 0
-				for _, p := range trip.Packets {
-					for _, m := range p.Moves {
-						last = max(last, m.Cycle)
-					}
-				}
-				cycles += int64(last)
+				cycles += int64(trip.Cycles)
 			}
 			for _, link := range r.page.Network.Links {
 				load += link.Load

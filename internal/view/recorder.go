@@ -17,6 +17,9 @@ type recorder struct {
 	frames  *frames
 	trips   *trips
 	nodes   *nodes
+
+	narrow      int64 // steps heard
+	stopHearing func()
 }
 
 // newRecorder makes a recorder. In a program with spmd blocks, the window is one of time.
@@ -32,10 +35,25 @@ func newRecorder(program *ir.Program, window Window) *recorder {
 	}
 }
 
+func (r *recorder) attach(run *driver.Run, stopHearing func()) {
+	r.stopHearing, r.nodes.cluster = stopHearing, run.Cluster
+	if run.Lowering != nil && !run.Lowering.Report().BSP {
+		r.trips.lay(run.Network)
+	}
+}
+
+func (r *recorder) wants(step int64) bool { return r.narrow < mostNarrowSteps || r.frames.wants(step) }
+
 // Step implements machine.Listener.
 func (r *recorder) Step(s *machine.Step) error {
+	if s.Active < narrowBelow {
+		r.narrow++
+	}
 	if s.Node >= 0 {
 		r.nodes.step(s)
+		if r.narrow >= mostNarrowSteps {
+			r.stopHearing() // an spmd block cannot be run in stretches
+		}
 	} else {
 		r.summary.add(s)
 	}
@@ -49,7 +67,10 @@ func (r *recorder) finish(run *driver.Run, result *driver.Result, err error) *re
 		Title: clip(filepath.Base(r.sources.files[0].Name), mostLetters), Facts: facts(result, err == nil),
 		Variables: r.frames.variables.all, Frames: r.frames.kept, Activity: r.summary.activity(),
 		Lines: lineCosts(result.Lines, r.sources), Fault: describeFault(err, r.sources),
-		Omitted: r.frames.omissions(result.Steps),
+		Omitted: r.frames.omissions(result.Steps, result.Spmd == nil),
+	}
+	if r.narrow >= mostNarrowSteps && r.summary.unheard > 0 {
+		page.omit("To save time, %s were only counted: the heat maps lack them, and their peaks are means.", report.Count(r.summary.unheard, "step"))
 	}
 	var otherMaps int
 	if page.Heat, otherMaps = r.summary.heat(); otherMaps > 0 && len(page.Omitted) > 0 {
@@ -58,8 +79,8 @@ func (r *recorder) finish(run *driver.Run, result *driver.Result, err error) *re
 	if len(result.Lines) > mostCosts {
 		page.omit("Only the %s costliest lines are listed.", report.Number(mostCosts))
 	}
-	if result.Network != nil && !result.Network.BSP {
-		r.trips.finish(page, run.Network)
+	if r.trips.net != nil {
+		r.trips.finish(page)
 	}
 	if result.Spmd != nil {
 		r.nodes.finish(page, result.Spmd)

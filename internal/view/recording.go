@@ -194,7 +194,9 @@ type trip struct {
 	Turn    int          `json:"turn"`
 	Kind    string       `json:"kind"`
 	Site    int          `json:"site"`
-	Packets list[packet] `json:"packets"`
+	Cycles  int          `json:"cycles"`
+	Sent    int          `json:"sent"`
+	Packets list[packet] `json:"packets"` // those drawn, evenly spaced among those sent
 }
 
 type packet struct {

@@ -1,5 +1,7 @@
 package view
 
+import "math/bits"
+
 // series keeps a row of numbers for each stretch of a run whose length is not known beforehand.
 // When the rows run out, neighbours merge and the stretches double.
 type series[N int64 | float64] struct {
@@ -37,5 +39,8 @@ func (s *series[N]) halve() {
 	s.cells = merged
 	s.shift++
 }
+
+// strideAt is how many ticks a row stands for, in a series of so many rows that has reached a tick.
+func strideAt(tick, most int64) int64 { return 1 << bits.Len64(uint64(tick/most)) }
 
 func (s *series[N]) stride() int64 { return 1 << s.shift }

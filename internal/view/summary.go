@@ -16,13 +16,14 @@ const (
 	heatTracked  = 64 // declarations, of which the busiest are shown
 )
 
-// summary is what is kept of every step, however many there are.
+// summary is what is kept of the whole run, however long it is.
 type summary struct {
-	steps      int64
-	peak, work series[int64]
-	traffic    []*traffic
-	trafficOf  map[*ir.Var]*traffic
-	offsets    []int32
+	steps, total int64 // total is of work
+	unheard      int64 // steps
+	peak, work   series[int64]
+	traffic      []*traffic
+	trafficOf    map[*ir.Var]*traffic
+	offsets      []int32
 }
 
 // traffic counts the accesses to the arrays of one declaration, each stretched over the same bands.
@@ -41,15 +42,27 @@ func newSummary() *summary {
 }
 
 func (s *summary) add(step *machine.Step) {
-	peak := s.peak.row(s.steps)
-	peak[0] = max(peak[0], int64(step.Active))
-	s.work.row(s.steps)[0] += int64(step.Active)
 	for k := range step.Accesses {
 		if access := &step.Accesses[k]; access.Array.Var.Type.IsArray() {
 			s.count(access)
 		}
 	}
-	s.steps++
+	s.advance(1, int64(step.Active))
+}
+
+// catchUp counts the steps that were not heard. They must lie in one bar.
+func (s *summary) catchUp(report machine.Report) {
+	if steps := report.Steps - s.steps; steps > 0 {
+		s.unheard += steps
+		s.advance(steps, report.Work-s.total)
+	}
+}
+
+func (s *summary) advance(steps, work int64) {
+	peak := s.peak.row(s.steps)
+	peak[0] = max(peak[0], ceilDiv(work, steps))
+	s.work.row(s.steps)[0] += work
+	s.steps, s.total = s.steps+steps, s.total+work
 }
 
 func (s *summary) count(access *machine.Access) {

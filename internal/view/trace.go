@@ -20,6 +20,7 @@ const traceBytes = 64 << 20
 // trace collects events in Chrome's trace event format. A unit of time, or a step, is a microsecond.
 type trace struct {
 	name   string
+	spmd   bool
 	window Window
 	room   budget
 	events []json.RawMessage
@@ -58,12 +59,14 @@ const (
 )
 
 func newTrace(program *ir.Program, window Window) *trace {
-	return &trace{name: program.File.Name, window: window, room: traceBytes}
+	return &trace{name: program.File.Name, spmd: program.Spmd, window: window, room: traceBytes}
 }
 
 func (t *trace) wants(start, end float64) bool {
 	return t.room >= 0 && end >= t.window.From && start <= t.window.end()
 }
+
+func (t *trace) wantsStep(step int64) bool { return !t.spmd && t.room >= 0 && t.window.holds(step) }
 
 // add keeps all of some events or none, so that no arrow lacks an end.
 func (t *trace) add(events ...event) {
@@ -79,7 +82,7 @@ func (t *trace) add(events ...event) {
 
 // Step makes a PRAM step a slice that is named after its statement.
 func (t *trace) Step(step *machine.Step) error {
-	if !t.window.holds(step.Number) || t.room < 0 || len(step.Batches) == 0 {
+	if !t.wantsStep(step.Number) || len(step.Batches) == 0 {
 		return nil
 	}
 	at, start := step.Batches[0].At(), float64(step.Number)

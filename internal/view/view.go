@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 
 	"pram/internal/driver"
 	"pram/lang/diag"
@@ -31,43 +32,43 @@ type Recording struct {
 // Record runs a job to its end or its fault. The recording is nil if the run never started, or
 // if its data did not fit.
 func Record(ctx context.Context, job driver.Job, options Options) (r *Recording, err error) {
-	profiled := job.Profile
-	var page *recorder
-	var observers observers
-	var events *trace
-	if options.Page {
-		page = newRecorder(job.Program, options.Window)
-		job.Listeners = append(job.Listeners, page)
-		job.Watch, job.Profile = page.trips.watch, true
-		observers = append(observers, page.nodes)
-	}
-	if options.Trace {
-		events = newTrace(job.Program, options.Window)
-		observers = append(observers, events)
-		if !job.Program.Spmd {
-			job.Listeners = append(job.Listeners, events)
-		}
-	}
-	job.Observer = observers
 	err = driver.Guard(func() error {
-		run, err := job.Start()
+		w, err := start(job, options)
 		if err != nil {
 			return err
 		}
-		if page != nil {
-			page.nodes.cluster = run.Cluster
-		}
-		result, err := run.Finish(ctx)
+		result, err := w.finish(ctx)
 		if fault, ok := errors.AsType[*diag.Error](err); ok && fault.Kind == diag.Input {
 			return err
 		}
-		r = &Recording{Run: run, Result: result, trace: events}
-		if page != nil {
-			r.page, result.Profiled = page.finish(run, result, err), profiled
+		r = &Recording{Run: w.run, Result: result, trace: w.trace}
+		if w.page != nil {
+			r.page, result.Profiled = w.page.finish(w.run, result, err), job.Profile
 		}
 		return err
 	})
 	return r, err
+}
+
+func start(job driver.Job, options Options) (w *watcher, err error) {
+	w = &watcher{window: options.Window, others: job.Listeners}
+	var all observers
+	if job.Observer != nil {
+		all = append(all, job.Observer)
+	}
+	if options.Page {
+		w.page = newRecorder(job.Program, options.Window)
+		job.Watch, job.Profile, all = w.page.trips.watch, true, append(all, w.page.nodes)
+	}
+	if options.Trace {
+		w.trace = newTrace(job.Program, options.Window)
+		all = append(all, w.trace)
+	}
+	job.Listeners, job.Observer = w.audience(int64(math.Ceil(max(1, options.Window.From)))), all
+	if w.run, err = job.Start(); err == nil && w.page != nil {
+		w.page.attach(w.run, func() { w.run.Listen(w.others...) })
+	}
+	return w, err
 }
 
 // WritePage writes one HTML file that needs no other. It needs Options.Page.

@@ -38,7 +38,7 @@ class NetworkView {
   constructor(page, network) {
     this.page = page;
     this.network = network;
-    this.moments = network.trips.flatMap((trip) => upTo(cycles(trip) || 1).map((k) => ({ trip, cycle: k + 1 })));
+    this.moments = network.trips.flatMap((trip) => upTo(trip.cycles || 1).map((k) => ({ trip, cycle: k + 1 })));
     this.frameSeen = page.frame;
     this.track = {
       length: Math.max(1, this.moments.length),
@@ -49,7 +49,7 @@ class NetworkView {
     };
     this.#position = Math.max(
       0,
-      this.moments.findIndex(({ trip }) => cycles(trip) > 0),
+      this.moments.findIndex(({ trip }) => trip.cycles > 0),
     );
   }
 
@@ -77,12 +77,12 @@ class NetworkView {
   #label() {
     if (!this.moment) return "No trip";
     const { trip, cycle } = this.moment;
-    return `Step ${number(trip.step)}, ${trip.kind}: ${cycles(trip) ? `cycle ${cycle} of ${cycles(trip)}` : "no cycles"}`;
+    return `Step ${number(trip.step)}, ${trip.kind}: ${trip.cycles ? `cycle ${cycle} of ${trip.cycles}` : "no cycles"}`;
   }
 
   lit() {
     const trip = this.moment?.trip;
-    return trip ? [{ site: trip.site, text: count(trip.packets.length, "packet") }] : [];
+    return trip ? [{ site: trip.site, text: count(trip.sent, "packet") }] : [];
   }
 
   /**
@@ -107,6 +107,8 @@ class NetworkView {
       this.#chooser(trip),
       caption(
         purposes[trip.kind](siteText(this.page.run, trip.site)),
+        trip.packets.length < trip.sent &&
+          ` Of ${count(trip.sent, "packet")}, ${trip.packets.length} are drawn and count as this trip's load.`,
         legend({ "dot moving": "moves", dot: "queues" }),
       ),
       html("div", { class: "beside" }, drawing, listPackets(network, trip, cycle)),
@@ -165,11 +167,6 @@ class NetworkView {
       }));
     select(this.page, { kind: "facts", title: `The links of ${shapes[vertex].name}`, facts });
   }
-}
-
-/** @param {Trip} trip */
-function cycles(trip) {
-  return largest(trip.packets.map(({ moves }) => moves.at(-1)?.cycle ?? 0));
 }
 
 /**

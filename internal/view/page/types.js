@@ -98,7 +98,7 @@
 /** @typedef {{vertex: number, name: string, x: number, y: number, width: number, height: number}} Shape */
 /** @typedef {{points: number[][], failed?: boolean}} Wire */
 /** @typedef {{from: number, to: number, load: number, points: number[][]}} Link */
-/** @typedef {{step: number, turn: number, kind: string, site: number, packets: Packet[]}} Trip */
+/** @typedef {{step: number, turn: number, kind: string, site: number, cycles: number, sent: number, packets: Packet[]}} Trip */
 /** @typedef {{from: number, to: number, cell: string, moves: Move[]}} Packet */
 /** @typedef {{from: number, to: number, cycle: number, waited?: number, combined?: boolean}} Move */
 
