@@ -1,0 +1,129 @@
+package exercise
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"pram/internal/driver"
+	"pram/lang/diag"
+	"pram/lang/ir"
+	"pram/machine"
+)
+
+// What a checker calls the reference's outputs, and an input that is also an output.
+const (
+	expectedPrefix = "expected_"
+	originalPrefix = "original_"
+)
+
+// Mistake says how a run's outputs are wrong. It is empty if they are right.
+func (e *Exercise) Mistake(ctx context.Context, c *Case, outputs []machine.Variable) (string, error) {
+	actual := e.answerOf(outputs)
+	for k, expected := range c.Answer {
+		switch difference := e.difference(expected, actual[k].Value); {
+		case difference == "":
+		case e.Checker == nil:
+			return difference, nil
+		default:
+			return e.Check(ctx, c, actual)
+		}
+	}
+	return "", nil
+}
+
+func (e *Exercise) difference(expected machine.Variable, actual machine.Value) string {
+	want := expected.Value
+	if !slices.Equal(want.Lens, actual.Lens) && want.Cells()+actual.Cells() > 0 {
+		return fmt.Sprintf("%s has the size %v, but should have %v", expected.Name, actual.Lens, want.Lens)
+	}
+	for field, column := range want.Fields {
+		isFloat := want.Type.Kind(field) == ir.FloatKind
+		for cell, word := range actual.Fields[field] {
+			if word != column[cell] && (!isFloat || !e.near(number(want, field, cell), number(actual, field, cell))) {
+				return fmt.Sprintf("%s is %s, but should be %s", cellName(expected.Name, actual, cell), actual.Cell(cell), want.Cell(cell))
+			}
+		}
+	}
+	return ""
+}
+
+// near is relative above 1 and absolute below, since another order of sums rounds otherwise.
+func (e *Exercise) near(want, got float64) bool {
+	return math.IsNaN(want) && math.IsNaN(got) || !math.IsInf(want, 0) && math.Abs(want-got) <= e.Tolerance*max(1, math.Abs(want))
+}
+
+// cellName uses the indices of the program that made the value.
+func cellName(name string, v machine.Value, cell int) string {
+	if len(v.Lens) == 0 {
+		return name
+	}
+	indices, rest := make([]string, len(v.Lens)), int64(cell)
+	for dim, length := range slices.Backward(v.Lens) {
+		indices[dim], rest = fmt.Sprint(v.Lows[dim]+rest%length), rest/length
+	}
+	return name + "[" + strings.Join(indices, ", ") + "]"
+}
+
+// Check runs the checker on an answer, beside the inputs as they were before any program ran.
+func (e *Exercise) Check(ctx context.Context, c *Case, answer []machine.Variable) (mistake string, _ error) {
+	offered := e.offer(c.Values, answer, c.Answer)
+	given := map[string]machine.Value{}
+	for _, input := range e.Checker.Inputs {
+		given[input.Var.Name] = offered[input.Var.Name]
+	}
+	for _, param := range e.Checker.Params {
+		if slices.Contains(e.Params, param.Name) {
+			given[param.Name] = offered[param.Name]
+		}
+	}
+	var said strings.Builder
+	run, err := driver.Job{Program: e.Checker, Settings: driver.Defaults(), Values: given, Print: &said, Cores: 1}.Run(ctx)
+	if fault, ok := errors.AsType[*diag.Error](err); ok && fault.Kind == diag.Input {
+		// The checker has taken the reference's answer, so only this answer's size can be at fault.
+		return "an output has the wrong size", nil
+	}
+	if err != nil || run.Outputs[0].Value.Fields[0][0] != 0 {
+		return "", Blame(err)
+	}
+	reason, _, _ := strings.Cut(said.String(), "\n")
+	return cmp.Or(diag.Shorten(reason, 200), "the checker rejects this answer"), nil
+}
+
+// offer names all that a checker may declare as an input.
+func (e *Exercise) offer(inputs map[string]machine.Value, actual, expected []machine.Variable) map[string]machine.Value {
+	offered := maps.Clone(inputs)
+	for k, output := range actual {
+		if original, both := inputs[output.Name]; both {
+			offered[originalPrefix+output.Name] = original
+		}
+		offered[output.Name], offered[expectedPrefix+output.Name] = output.Value, expected[k].Value
+	}
+	return offered
+}
+
+func (e *Exercise) validateChecker() error {
+	inputs, outputs := map[string]machine.Value{}, []machine.Variable(nil)
+	for _, input := range e.Interface.Inputs {
+		inputs[input.Var.Name] = machine.Value{Type: input.Var.Type}
+	}
+	for _, output := range e.Interface.Outputs {
+		outputs = append(outputs, machine.Variable{Name: output.Name, Value: machine.Value{Type: output.Type}})
+	}
+	offered := e.offer(inputs, outputs, outputs)
+	for _, input := range e.Checker.Inputs {
+		if v := input.Var; offered[v.Name].Type != v.Type {
+			return diag.Errorf(diag.Input, v.At, "the exercise has no `%s` of type %s to give the checker", v.Name, v.Type).
+				Hint("it may declare %s", strings.Join(slices.Sorted(maps.Keys(offered)), ", "))
+		}
+	}
+	if verdicts := e.Checker.Outputs; len(verdicts) != 1 || verdicts[0].Type != ir.Bool {
+		return diag.Errorf(diag.Input, diag.Span{File: e.Checker.File}, "a checker has one output, a bool").Hint("add `output ok = true`")
+	}
+	return nil
+}

@@ -1,0 +1,50 @@
+package exercise
+
+import (
+	"slices"
+	"strings"
+
+	"pram/internal/manual"
+	"pram/lang/diag"
+	"pram/lang/ir"
+)
+
+func (e *Exercise) validateLibrary() error {
+	if len(e.Library) == 0 {
+		return nil
+	}
+	modules, err := manual.Modules()
+	for _, module := range modules {
+		e.documented = append(e.documented, module.Name)
+		for _, proc := range module.Procs {
+			e.documented = append(e.documented, module.Name+"."+proc.Name)
+		}
+	}
+	for _, entry := range e.Library {
+		if err == nil && !slices.Contains(e.documented, entry) {
+			return e.fault(entry, "the library has no module or proc `%s`", entry).
+				Hint("write MODULE or MODULE.PROC; `pram doc` lists them").Suggest(entry, e.documented)
+		}
+	}
+	return err
+}
+
+// Forbids finds a call of a library proc that the exercise does not list. The library may call
+// its own helpers, which an exercise cannot name.
+func (e *Exercise) Forbids(call *ir.Call) *diag.Error {
+	home, fromLibrary := call.Proc.At.File, call.At.File.Library
+	module := strings.TrimSuffix(home.Name, ".pram")
+	name := module + "." + call.Proc.Name
+	if !home.Library || slices.Contains(e.Library, module) || slices.Contains(e.Library, name) ||
+		fromLibrary && !slices.Contains(e.documented, name) {
+		return nil
+	}
+	fault := diag.Errorf(diag.Check, call.At, "this exercise does not allow the library's `%s`", name)
+	if fromLibrary {
+		fault.Note("a library proc that you use calls it")
+	}
+	if len(e.Library) == 0 {
+		return fault.Hint("write the algorithm yourself")
+	}
+	return fault.Hint("it allows %s", strings.Join(e.Library, ", "))
+}

@@ -1,0 +1,125 @@
+// Package exercise reads an exercise's folder, works out its tests, and writes the folders made from it.
+package exercise
+
+import (
+	"pram/emulate/spmd"
+	"pram/internal/growth"
+	"pram/machine"
+)
+
+// Format is the newest version of exercise.toml and answers.json that this release reads.
+const Format = 1
+
+// The files of an exercise. A handout has answers in place of a reference.
+const (
+	SpecFile      = "exercise.toml"
+	ReferenceFile = "reference.pram"
+	StarterFile   = "starter.pram"
+	CheckerFile   = "checker.pram"
+	AnswersFile   = "answers.json"
+)
+
+// SolutionFile is what a student who hands in several files calls the one to grade.
+const SolutionFile = "solution.pram"
+
+// SizeParam is the param that a test's sizes set, and that growth is stated in.
+const SizeParam = "n"
+
+// Spec is the contents of exercise.toml.
+type Spec struct {
+	Format    int    `toml:"format"`
+	Title     string `toml:"title"`
+	Statement string `toml:"statement,omitempty"`
+	Secret    string `toml:"secret,omitempty"` // seeds the hidden tests
+
+	Params    []string `toml:"params,omitempty"` // those that no input's size implies
+	Inputs    []string `toml:"inputs"`
+	Outputs   []string `toml:"outputs"`
+	Tolerance float64  `toml:"tolerance"` // for floats
+
+	Model              machine.Model `toml:"model"`
+	ModelPoints        float64       `toml:"model_points"`
+	Library            []string      `toml:"library"` // MODULE or MODULE.PROC
+	MaxReferences      int           `toml:"max_references"`
+	ForbidDataInRanges bool          `toml:"forbid_data_in_ranges,omitempty"`
+
+	Machine  *Machine  `toml:"machine"`
+	Ceilings []Ceiling `toml:"ceiling"`
+	Tests    []Test    `toml:"test"`
+}
+
+// Machine is the network that runs an exercise. A price that is nil has its default.
+type Machine struct {
+	Name      string         `toml:"name"`
+	Procs     string         `toml:"procs,omitempty"` // a formula
+	Layout    string         `toml:"layout,omitempty"`
+	Spmd      bool           `toml:"spmd,omitempty"`
+	Tc        *float64       `toml:"tc"`
+	Ts        *float64       `toml:"ts"`
+	Th        *float64       `toml:"th"`
+	Tw        *float64       `toml:"tw"`
+	G         *float64       `toml:"g"`
+	L         *float64       `toml:"l"`
+	Switching spmd.Switching `toml:"switching,omitzero"`
+}
+
+// Ceiling bounds one cost.
+type Ceiling struct {
+	On     Metric        `toml:"on"`
+	AtMost string        `toml:"at_most"` // a formula
+	Growth *growth.Class `toml:"growth"`  // nil for that of AtMost
+	Points *float64      `toml:"points"`
+}
+
+// Test is a group of inputs that earn their points together. It has Values, or else Sizes and Generate.
+type Test struct {
+	Name     string            `toml:"name"`
+	Points   *float64          `toml:"points"`
+	Hidden   bool              `toml:"hidden,omitempty"`
+	Growth   bool              `toml:"growth,omitempty"` // growth is judged across its sizes
+	Sizes    []int64           `toml:"sizes,omitempty"`
+	Repeat   int               `toml:"repeat,omitzero"`
+	Generate string            `toml:"generate,omitempty"` // statements that fill the inputs
+	Params   map[string]string `toml:"params,omitempty"`   // formulas in n
+	Values   map[string]any    `toml:"values,omitempty"`
+}
+
+func defaultSpec() Spec {
+	return Spec{Tolerance: 1e-9, ModelPoints: 1, MaxReferences: 8}
+}
+
+// Worth is the test's points.
+func (t Test) Worth() float64 { return valueOr(t.Points, 1) }
+
+// Worth is the ceiling's points.
+func (c Ceiling) Worth() float64 { return valueOr(c.Points, 1) }
+
+// MaxPoints is what full marks are worth.
+func (s *Spec) MaxPoints() float64 {
+	points := s.ModelPoints
+	for _, test := range s.Tests {
+		points += test.Worth()
+	}
+	for _, ceiling := range s.Ceilings {
+		points += ceiling.Worth()
+	}
+	return points
+}
+
+// Spmd reports whether the exercise is solved by passing messages.
+func (s *Spec) Spmd() bool { return s.Machine != nil && s.Machine.Spmd }
+
+func (m *Machine) prices() spmd.Costs {
+	usual := spmd.DefaultCosts()
+	return spmd.Costs{
+		Tc: valueOr(m.Tc, usual.Tc), Ts: valueOr(m.Ts, usual.Ts), Th: valueOr(m.Th, usual.Th), Tw: valueOr(m.Tw, usual.Tw),
+		G: valueOr(m.G, usual.G), L: valueOr(m.L, usual.L), Switching: m.Switching,
+	}
+}
+
+func valueOr(given *float64, usual float64) float64 {
+	if given == nil {
+		return usual
+	}
+	return *given
+}
