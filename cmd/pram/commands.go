@@ -14,6 +14,8 @@ type commands struct {
 	Repl       replCmd               `cmd:"" help:"Try statements at a prompt. This is what pram does with no arguments."`
 	Debug      debugCmd              `cmd:"" help:"Step through a program, and see who reads and writes which cell."`
 	Sweep      sweepCmd              `cmd:"" help:"Run a program at many sizes and on many machines, and show how its costs grow."`
+	Grade      gradeCmd              `cmd:"" help:"Grade submissions against an exercise."`
+	Exercise   exerciseCmd           `cmd:"" help:"Write, verify, hand out and package exercises."`
 	Net        netCmd                `cmd:"" help:"Describe, compare and draw networks, and route packets through them."`
 	Embed      embedCmd              `cmd:"" help:"Map one network into another, and measure the fit."`
 	Doc        docCmd                `cmd:"" help:"Look up the library and the built-ins."`

@@ -3,7 +3,7 @@ package gradebook
 import (
 	"fmt"
 	"html"
-	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,7 +16,8 @@ const feedbackStart = `<pre class="pram">`
 
 // Mark is what one submission earned.
 type Mark struct {
-	submission.Submission
+	File string
+	submission.Author
 	Score    float64 // from 0 to 1
 	Feedback string
 }
@@ -77,7 +78,7 @@ func (b *Book) index() map[key][]*student {
 func (b *Book) match(index map[key][]*student, mark Mark) (_ *student, problem string) {
 	k, wanted := key{mark.Platform, mark.ID}, fmt.Sprintf("the %s id %s", mark.Platform, mark.ID)
 	if mark.Platform == "" {
-		k.text = plain(strings.TrimSuffix(mark.Name(), path.Ext(mark.Name())))
+		k.text = plain(strings.TrimSuffix(filepath.Base(mark.File), filepath.Ext(mark.File)))
 		wanted = "the login " + k.text
 	}
 	switch found := index[k]; {

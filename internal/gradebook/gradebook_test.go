@@ -27,7 +27,7 @@ const moodle = `Identifier,"Full name","Email address",Status,Grade,"Maximum Gra
 
 func mark(platform submission.Platform, id string, score float64) Mark {
 	author := submission.Author{Platform: platform, ID: id}
-	return Mark{Submission: submission.Submission{File: id + ".pram", Author: author}, Score: score, Feedback: "a <b>"}
+	return Mark{File: id + ".pram", Author: author, Score: score, Feedback: "a <b>"}
 }
 
 func fill(t *testing.T, text string, marks ...Mark) (string, Filled) {

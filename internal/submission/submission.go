@@ -3,7 +3,6 @@ package submission
 
 import (
 	"io"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -63,7 +62,7 @@ func (s Submission) Read() (*diag.File, error) {
 }
 
 // Name is the file's name without its folders.
-func (s Submission) Name() string { return path.Base(filepath.ToSlash(s.File)) }
+func (s Submission) Name() string { return filepath.Base(s.File) }
 
 // Only picks one student's program from all that the student handed in: the only one, or else
 // the one with the expected name. Failing both, reading the result tells the student what to do.

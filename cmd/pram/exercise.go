@@ -1,0 +1,146 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"pram/internal/exercise"
+	"pram/internal/files"
+	"pram/internal/grade"
+	"pram/internal/platform"
+	"pram/internal/table"
+)
+
+type exerciseCmd struct {
+	List    exerciseList    `cmd:"" help:"List the exercises that ship with pram."`
+	New     exerciseNew     `cmd:"" help:"Start an exercise, from a copy that has a secret of its own."`
+	Verify  exerciseVerify  `cmd:"" help:"Check an exercise against its own programs, and suggest ceilings."`
+	Handout exerciseHandout `cmd:"" help:"Write the students' copy, with no reference and no hidden test."`
+	Package exercisePackage `cmd:"" help:"Build an autograder for Gradescope, or a question for PrairieLearn."`
+}
+
+func (*exerciseCmd) Help() string {
+	return `Examples:
+
+	pram exercise new hw1 --from prefix_sums
+	pram exercise verify hw1
+	pram exercise handout hw1 hw1-students
+	pram exercise package hw1 --gradescope autograder.zip`
+}
+
+type exerciseArg struct {
+	Exercise string `arg:"" predictor:"file" help:"An exercise's folder, or the name of a shipped exercise."`
+}
+
+type exerciseList struct{}
+
+func (exerciseList) Run(s *streams) error {
+	list := table.Table{Left: table.Words}
+	for _, name := range exercise.Shipped() {
+		e, err := exercise.LoadShipped(name)
+		if err != nil {
+			return err
+		}
+		list.Add(name, e.Setting(), e.Title)
+	}
+	list.Write(s.out)
+	return nil
+}
+
+type exerciseNew struct {
+	Folder string `arg:"" help:"The folder to make."`
+	From   string `placeholder:"EXERCISE" predictor:"file" help:"Copy this exercise, not the commented template."`
+}
+
+func (c *exerciseNew) Run(s *streams) error {
+	load, name := exercise.Load, c.From
+	if name == "" {
+		load, name = exercise.LoadShipped, exercise.Template
+	}
+	e, err := load(name)
+	if err != nil {
+		return err
+	}
+	folder, err := e.Scaffold()
+	return writeFolder(s, folder, err, c.Folder)
+}
+
+// writeFolder writes a folder unless making it failed, and lists its files.
+func writeFolder(s *streams, folder exercise.Folder, err error, target string) error {
+	if err != nil {
+		return err
+	}
+	if err := folder.Write(target); err != nil {
+		return err
+	}
+	for _, name := range folder.Names() {
+		fmt.Fprintf(s.out, "wrote %s/%s\n", target, name)
+	}
+	return nil
+}
+
+type exerciseVerify struct {
+	exerciseArg
+	Seed count `default:"1" placeholder:"S" help:"Draw other hidden inputs from the same secret."`
+}
+
+func (c *exerciseVerify) Run(ctx context.Context, s *streams) error {
+	e, err := exercise.Load(c.Exercise)
+	if err != nil {
+		return err
+	}
+	verification, err := grade.Verify(ctx, e, uint64(c.Seed))
+	if err != nil {
+		return err
+	}
+	if _, err := io.WriteString(s.out, verification.Report()); err != nil || verification.OK() {
+		return err
+	}
+	return exitStatus(programFault)
+}
+
+type exerciseHandout struct {
+	exerciseArg
+	Folder string `arg:"" help:"The folder to make."`
+}
+
+func (c *exerciseHandout) Run(ctx context.Context, s *streams) error {
+	e, err := exercise.Load(c.Exercise)
+	if err != nil {
+		return err
+	}
+	suite, err := grade.Prepare(ctx, e, 1)
+	if err != nil {
+		return err
+	}
+	folder, err := suite.Handout()
+	return writeFolder(s, folder, err, c.Folder)
+}
+
+type exercisePackage struct {
+	exerciseArg
+	Gradescope   string `xor:"platform" required:"" placeholder:"ZIP" help:"Write the zip that Gradescope takes as an autograder."`
+	PrairieLearn string `xor:"platform" required:"" name:"prairielearn" placeholder:"FOLDER" help:"Make a folder for a PrairieLearn course's questions/."`
+	Binary       string `placeholder:"FILE" predictor:"file" help:"The Linux build of pram to include, if this is not one."`
+}
+
+func (c *exercisePackage) Run(ctx context.Context, s *streams) error {
+	e, err := exercise.Load(c.Exercise)
+	if err != nil {
+		return err
+	}
+	p, err := platform.NewPackage(ctx, e, c.Binary)
+	if err != nil {
+		return err
+	}
+	if c.Gradescope == "" {
+		folder, err := p.PrairieLearn()
+		return writeFolder(s, folder, err, c.PrairieLearn)
+	}
+	if err := files.Write(c.Gradescope, append(e.Paths(), c.Binary), p.Gradescope().Zip); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(s.out, "wrote %s; set the autograder's points to %s\n", c.Gradescope, grade.Points(e.MaxPoints()))
+	return err
+}

@@ -1,0 +1,107 @@
+package grade
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"pram/internal/driver"
+	"pram/internal/exercise"
+	"pram/lang/diag"
+	"pram/machine"
+)
+
+// The limits on one run. They count what the engine does, never seconds, so every computer gives
+// the same score. They leave room for a right answer that is far too slow to meet a ceiling.
+const (
+	baseEffort       = 50_000_000
+	effortPerLabour  = 600 // for each unit of the reference's work
+	effortPerAllowed = 100 // for each unit of work that a ceiling allows
+	memoryLimit      = 256 << 20
+	sharedMemory     = 384 << 20 // for the first tries of all cores together
+)
+
+// An attempt is one run of a program on a case, and what was wrong with it.
+type attempt struct {
+	*exercise.Case
+	job     driver.Job
+	run     *driver.Result // nil after a fault
+	fault   *diag.Error
+	mistake string // how the outputs are wrong
+}
+
+func (a attempt) right() bool { return a.fault == nil && a.mistake == "" }
+
+func (s *Suite) attempt(ctx context.Context, c *exercise.Case, job driver.Job) (attempt, error) {
+	job.Cores, job.Settings.Limits = s.cores, machine.Limits{Effort: s.effortFor(c), Memory: memoryLimit}
+	a := attempt{Case: c, job: job}
+	run, err := s.withinMemory(ctx, job)
+	if exercise.IsProgramFault(err) {
+		a.fault, _ = errors.AsType[*diag.Error](err)
+		return a, nil
+	}
+	if err != nil {
+		return a, err
+	}
+	a.run = run
+	a.mistake, err = s.Mistake(ctx, c, run.Outputs)
+	return a, err
+}
+
+func (s *Suite) effortFor(c *exercise.Case) int64 {
+	effort := float64(effortPerLabour * c.Labour)
+	if at := slices.IndexFunc(s.Ceilings, func(c exercise.Ceiling) bool { return c.On == exercise.Work }); at >= 0 && c.Ceilings[at] > 0 {
+		effort = max(effort, effortPerAllowed*c.Ceilings[at])
+	}
+	return int64(min(baseEffort+effort, float64(machine.DefaultLimits().Effort)))
+}
+
+// withinMemory tries a run in one core's share of memory, and again in the full limit if that is too
+// little. Such runs take turns, so the process stays small, and the score does not depend on the cores.
+func (s *Suite) withinMemory(ctx context.Context, job driver.Job) (*driver.Result, error) {
+	job.Settings.Limits.Memory = s.share
+	run, err := job.Run(ctx)
+	if limitOf(err) != "memory" || s.share == memoryLimit {
+		return run, err
+	}
+	s.alone.Lock()
+	defer s.alone.Unlock()
+	job.Settings.Limits.Memory = memoryLimit
+	return job.Run(ctx)
+}
+
+// limitOf names the limit that stopped a run, or is empty.
+func limitOf(err error) string {
+	if fault, ok := errors.AsType[*diag.Error](err); ok && fault.Kind == diag.Limit {
+		return fmt.Sprint(fault.Details["limit"])
+	}
+	return ""
+}
+
+// strict runs a case under the exercise's model. Where the model leaves the winner of a write open
+// and that matters, it tries other winners too, and returns the first attempt that goes wrong.
+func (s *Suite) strict(ctx context.Context, c *exercise.Case, job driver.Job) (attempt, error) {
+	first, err := s.attempt(ctx, c, job)
+	if err != nil || !first.right() || first.run.Needs.Writes != machine.Arbitrary {
+		return first, err
+	}
+	for _, winner := range []machine.Winner{machine.FirstWriter, machine.LastWriter, machine.BySeed, machine.BySeed} {
+		if job.Winner = winner; winner == machine.BySeed {
+			job.Settings.Seed++
+		}
+		if other, err := s.attempt(ctx, c, job); err != nil || !other.right() {
+			return other, err
+		}
+	}
+	return first, nil
+}
+
+// lenient is the model under which a program that breaks the exercise's still earns its other credit.
+func lenient(model machine.Model) machine.Model {
+	if model.Writes <= machine.Arbitrary {
+		model.Writes = machine.Priority
+	}
+	model.ConcurrentReads = true
+	return model
+}

@@ -1,0 +1,56 @@
+// Package platform writes grades as other systems read them, and packages an exercise for those that run graders.
+package platform
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"runtime"
+
+	"pram/internal/exercise"
+	"pram/internal/grade"
+	"pram/lang/diag"
+)
+
+// Package is what a platform needs in order to grade an exercise, with no network and no compiler.
+type Package struct {
+	*exercise.Exercise
+	grader  exercise.Folder // the program, and the exercise without its samples
+	starter exercise.Entry
+}
+
+// NewPackage checks the exercise, and takes a Linux build of pram: by default, the one that is running.
+func NewPackage(ctx context.Context, e *exercise.Exercise, binary string) (*Package, error) {
+	own, err := e.Copy(exercise.SpecFile, exercise.ReferenceFile, exercise.CheckerFile, exercise.StarterFile)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := grade.Prepare(ctx, e, 1); err != nil {
+		return nil, err
+	}
+	program, err := linuxBuild(binary)
+	grader := exercise.Folder{"pram": {Data: program, Executable: true}}
+	grader.Add("exercise", own)
+	return &Package{e, grader, own[exercise.StarterFile]}, err
+}
+
+func linuxBuild(path string) (program []byte, err error) {
+	const advice = "pass --binary with the release of pram for linux/amd64"
+	if path == "" {
+		if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+			return nil, diag.Errorf(diag.Input, diag.Span{}, "this pram would not run on the platform's machines").Hint(advice)
+		}
+		if path, err = os.Executable(); err != nil {
+			return nil, err
+		}
+	}
+	if program, err = os.ReadFile(path); err == nil && !bytes.HasPrefix(program, []byte("\x7fELF")) {
+		return nil, diag.Errorf(diag.Input, diag.Span{}, "%s is not a program for Linux", path).Hint(advice)
+	}
+	return program, err
+}
+
+// script finds its files from its own place, so it also runs in a copy of the platform's folders.
+func script(body string) exercise.Entry {
+	return exercise.Entry{Data: []byte("#!/bin/sh\nset -eu\ncd \"$(dirname \"$0\")\"\n" + body), Executable: true}
+}
