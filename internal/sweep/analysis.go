@@ -45,7 +45,7 @@ func (s *Sweep) Trends() (trends []Trend) {
 		}
 		for _, series := range all {
 			for _, m := range s.Growing(axis) {
-				if series[0].Has(m) {
+				if slices.ContainsFunc(series, func(p *Point) bool { return p.Metrics[m] > 0 }) {
 					trends = append(trends, Trend{axis, series[0], m, s.Fit(series, axis, m)})
 				}
 			}
@@ -121,11 +121,12 @@ func (s *Sweep) predict() {
 	}
 }
 
-// Optimum lists the point with the least of a metric, or the most, for each size of the problem.
+// Optimum lists the point with the least of a metric, or the most. The size of the problem and
+// the prices cannot be tuned, so each has a winner of its own, unless nothing else varies.
 func (s *Sweep) Optimum(m Metric, most bool) (winners []*Point) {
-	var by []*Axis
-	if size := s.Size(); size != nil {
-		by = append(by, size)
+	by := slices.DeleteFunc(s.Varying(), func(a *Axis) bool { return a != s.Size() && !a.isPrice() })
+	if len(by) == len(s.Varying()) {
+		by = nil
 	}
 	for _, group := range s.Groups(by) {
 		if winner := best(group, m, most); winner != nil {

@@ -55,6 +55,8 @@ func (a *Axis) Symbol() string {
 
 func (a *Axis) is(flag string) bool { return !a.Param && a.Name == flag }
 
+func (a *Axis) isPrice() bool { return a.Numeric && !a.Param && !a.is("procs") && !a.is("seed") }
+
 // fill reads the items, and drops those that repeat.
 func (a *Axis) fill(items []string, read func(text string) (Choice, error)) error {
 	seen := map[string]bool{}

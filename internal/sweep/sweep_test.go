@@ -125,7 +125,7 @@ func TestMessagePassing(t *testing.T) {
 	assert.Equal(t, sweep.OneNode, s.Sequential.Basis)
 	assert.Equal(t, []float64{120, 60, 40, 30, 24, 20, 120, 70, 60, 60, 64, 70}, column(s.Points, sweep.Time))
 	assert.Equal(t, 3.0, s.Scalings()[1].Best.Metrics[sweep.Nodes])
-	assert.Equal(t, []float64{6}, column(s.Optimum(sweep.Speedup, true), sweep.Nodes))
+	assert.Equal(t, []float64{6, 3}, column(s.Optimum(sweep.Speedup, true), sweep.Nodes))
 
 	s = run(t, request(t, "spmd { compute(10); assert nodes > 1 }", "--procs=2,4"))
 	assert.Equal(t, sweep.NodesComputed, s.Sequential.Basis)

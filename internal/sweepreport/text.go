@@ -40,6 +40,9 @@ func (r *Report) tableColumns() []sweep.Metric {
 		columns = []sweep.Metric{sweep.Steps, sweep.Work, sweep.Processors, sweep.Memory}
 	case r.Program.Spmd:
 		columns = []sweep.Metric{sweep.Time, sweep.Messages, sweep.Words, sweep.Supersteps, sweep.H}
+		if !slices.ContainsFunc(r.Points, func(p *sweep.Point) bool { return p.Metrics[sweep.Messages] > 0 }) {
+			columns = []sweep.Metric{sweep.Time, sweep.Supersteps, sweep.H}
+		}
 	case r.Measured(sweep.Turns):
 		columns = []sweep.Metric{sweep.Turns, sweep.Time, sweep.Textbook, sweep.Slowdown}
 	default:
