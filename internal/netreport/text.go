@@ -22,12 +22,7 @@ type figure struct{ name, value, meaning string }
 
 func number[N int | int64](n N) string { return report.Number(int64(n)) }
 
-func counted[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return number(n) + " " + noun + "s"
-}
+func counted[N int | int64](n N, noun string) string { return report.Count(int64(n), noun) }
 
 func (s *Study) figures() []figure {
 	links := "each carries a packet per cycle each way"
