@@ -10,7 +10,7 @@ import (
 
 // FS holds NAME.pram, spmd/NAME.pram and the folders exercises/NAME.
 //
-//go:embed *
+//go:embed *.pram spmd exercises
 var FS embed.FS
 
 // Example is one program.
