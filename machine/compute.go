@@ -68,7 +68,7 @@ func (w *worker) binary(op code.Opcode, a, b vec) (vec, bool) {
 	if result, ok := w.shortcut(op, a, b); ok {
 		return result, true
 	}
-	if a.isUniform() && op == code.Mul {
+	if a.isUniform() && (op == code.Mul || op == code.Add) {
 		a, b = b, a
 	}
 	as, col := w.column(a), w.newColumn()

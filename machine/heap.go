@@ -2,6 +2,7 @@ package machine
 
 import (
 	"math"
+	"runtime/debug"
 	"slices"
 	"unsafe"
 
@@ -125,11 +126,39 @@ func (m *Machine) allocate(a *Array, fields [][]int64) *diag.Error {
 	if err := m.memory.reserve(a.bytes()); err != nil {
 		return err.Note("`%s` needs %s bytes", a.Var.Name, grouped(a.bytes()))
 	}
+	if m.memory.garbage+m.memory.used.Load() > m.memory.limit && m.memory.garbage > m.memory.limit/16 {
+		m.collectGarbage()
+	}
 	for len(fields) < len(a.Var.Type.Fields) {
-		fields = append(fields, make([]int64, a.cells))
+		fields = append(fields, m.newCells(a.cells))
 	}
 	m.install(a, fields)
 	return nil
+}
+
+// newCells writes to each page of memory first. If a core read it first, the system would map
+// shared zeros, and later stop all cores to replace them.
+func (m *Machine) newCells(n int) []int64 {
+	const perPage = 512
+	cells := make([]int64, n)
+	if n >= perPage {
+		preferHugePages(cells)
+		m.shareRange(n/perPage, int64(n)/16, func(_ *worker, from, to int) {
+			for page := from; page < to; page++ {
+				cells[page*perPage] = 0
+			}
+		})
+	}
+	return cells
+}
+
+// collectGarbage makes Go reuse the memory of dead arrays, which it would do too late for the limit.
+func (m *Machine) collectGarbage() {
+	for _, w := range m.workers {
+		clear(w.regs) // they may borrow cells; a Declare has read its own by now
+	}
+	debug.FreeOSMemory()
+	m.memory.garbage = 0
 }
 
 func (m *Machine) install(a *Array, fields [][]int64) {
@@ -172,6 +201,9 @@ func (m *Machine) free(address, cells int64) {
 	}
 	if a.alive -= cells; a.alive == 0 {
 		m.remove(a)
+		if !m.observed {
+			a.words, a.more = nil, nil // old records still point to the array
+		}
 		for _, w := range m.workers {
 			if a.id < len(w.marks) && a.cells > maxRows {
 				w.marks[a.id] = marks{}
@@ -183,6 +215,7 @@ func (m *Machine) free(address, cells int64) {
 func (h *heap) remove(a *Array) {
 	h.arrays[a.id], h.unused = nil, append(h.unused, a.id)
 	h.memory.used.Add(-a.bytes())
+	h.memory.garbage += a.bytes()
 }
 
 // valueOf finds the value of an operand. It borrows the cells of an array.

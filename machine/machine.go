@@ -35,8 +35,7 @@ type Machine struct {
 	stretches   map[*code.Stmt]*stretch
 	batch       batch
 	byReference [][]*record // spare lists for the reads of a step
-	callers     []caller    // of the frame that runs solo
-	windows     [][]int64   // registers for the frames that it calls, by depth
+	stack       []frame     // of the processor that runs solo
 	gathered    []int64     // its own registers, if it shares a page
 	printing    printing
 	cluster     clusterRun
@@ -72,7 +71,7 @@ type thread struct {
 func New(p *ir.Program, c Config) (*Machine, error) {
 	c.Limits, c.tuning = c.Limits.orDefaults(), cmp.Or(c.tuning, defaultTuning())
 	c.Cores = cmp.Or(c.Cores, runtime.GOMAXPROCS(0))
-	m := &Machine{settings: c, program: p, stretches: map[*code.Stmt]*stretch{}, observed: c.Listener != nil, heap: newHeap(c.Limits.Memory)}
+	m := &Machine{settings: c, program: p, stack: make([]frame, 1), stretches: map[*code.Stmt]*stretch{}, observed: c.Listener != nil, heap: newHeap(c.Limits.Memory)}
 	if c.State != nil {
 		m.resume(c.State)
 	}

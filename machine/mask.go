@@ -4,7 +4,7 @@ import "math/bits"
 
 // maxRows is the most rows of a page. Its columns then fit the fastest cache.
 const (
-	rowBits = 10
+	rowBits = 11
 	maxRows = 1 << rowBits
 )
 

@@ -13,6 +13,7 @@ import (
 type memory struct {
 	limit   int64
 	used    atomic.Int64
+	garbage int64 // of dead arrays, which Go may not have collected yet
 	words   pool[int64]
 	offsets pool[int32]
 }
@@ -23,8 +24,7 @@ func (m *memory) reserve(bytes int64) *diag.Error {
 		return m.exceeded()
 	}
 	if m.used.Add(bytes)+m.words.idle+m.offsets.idle > m.limit {
-		m.words.drain()
-		m.offsets.drain()
+		m.garbage += m.words.drain() + m.offsets.drain()
 	}
 	return nil
 }
@@ -75,9 +75,10 @@ func (p *pool[T]) give(buffer []T) {
 	p.lock.Unlock()
 }
 
-func (p *pool[T]) drain() {
+func (p *pool[T]) drain() (bytes int64) {
 	clear(p.classes[:])
-	p.idle = 0
+	bytes, p.idle = p.idle, 0
+	return bytes
 }
 
 const chunkBits = rowBits + 3

@@ -42,7 +42,8 @@ func (m *Machine) window(x *code.Operand, regs []int64) window {
 	return w
 }
 
-const moveBytes = int64(unsafe.Sizeof(Move{}))
+// moveBytes includes what Go rounds up, and the lists that hold a Move.
+const moveBytes = int64(unsafe.Sizeof(Move{})) + 128
 
 func (n *Node) newMove(r *code.Request, local *region, regs []int64) (*Move, *diag.Error) {
 	m := n.machine

@@ -121,15 +121,11 @@ func (m *Machine) newPage(b *block, capacity int) *page {
 	}
 	p.block, p.order, p.rows, p.capacity = b, len(b.pages), 0, capacity
 	b.pages = append(b.pages, p)
-	m.initFrame(b.body, p.base)
-	return p
-}
-
-func (m *Machine) initFrame(body *code.Body, regs []int64) {
-	copy(regs, body.Init)
-	for _, global := range body.Globals {
-		regs[global.To] = m.main.root.base[global.From]
+	copy(p.base, b.body.Init)
+	for _, global := range b.body.Globals {
+		p.base[global.To] = m.main.root.base[global.From]
 	}
+	return p
 }
 
 // release recycles the pages of a block whose frames are all done.

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"slices"
+	"unsafe"
 
 	"pram/lang/diag"
 	"pram/machine/internal/arith"
@@ -11,8 +12,8 @@ import (
 // When one processor is awake there is nobody to conflict with or to wait for. It then runs solo:
 // word by word, storing directly, and keeping its calls on a plain stack.
 
-// caller is a frame of the processor that runs solo.
-type caller struct {
+// frame is a frame of the processor that runs solo.
+type frame struct {
 	body *code.Body
 	ops  []code.Op // in the first frame, only those before the point where others wait
 	regs []int64
@@ -22,12 +23,12 @@ type caller struct {
 // soloist is the state of one solo.
 type soloist struct {
 	*Machine
-	caller
-	row   lanes // of the first frame
-	depth int   // how many callers there are
-	stack int64 // bytes
-	fuel  int64 // steps that may still be taken
-	spent int64 // what fuel was when steps were last charged
+	*frame       // the innermost
+	row    lanes // of the first frame
+	depth  int   // how many callers there are
+	fuel   int64 // steps that may still be taken
+	budget int64 // effort that may be spent before the next look at the limits
+	spent  int64 // what fuel was when steps were last charged
 }
 
 // loner returns the index of the block's only group that does not wait, if that is a single row, or -1.
@@ -59,7 +60,8 @@ func (m *Machine) solo(b *block, until int64) error {
 		return nil
 	}
 	g := &b.groups[i]
-	s := soloist{Machine: m, caller: caller{b.body, b.body.Ops, g.spans[0].page.base, g.pc}, fuel: m.fuel(until)}
+	m.stack[0] = frame{b.body, b.body.Ops, g.spans[0].page.base, g.pc}
+	s := soloist{Machine: m, frame: &m.stack[0], fuel: m.fuel(until)}
 	s.row, s.spent = g.spans[0].lanes(nil), s.fuel
 	for _, other := range b.groups[i+1:] {
 		if s.body.Ops[other.pc].Code == code.Join {
@@ -90,23 +92,22 @@ func (s *soloist) account() {
 	s.spent = s.fuel
 }
 
-// sprintEffort is how long sprint may loop before limits and interruptions are looked at.
-const sprintEffort = 1 << 20
-
 func (s *soloist) run() *failure {
+	s.budget = sprintEffort
+	defer func() { s.effort += sprintEffort - s.budget }()
 	for {
-		var budget int64
-		var stuck bool
-		s.pc, s.fuel, budget, stuck = sprint(s.ops, s.regs, s.arrays, s.pc, s.fuel)
-		const slowOp = 8
-		if s.effort += sprintEffort - budget + slowOp; s.effort >= s.nextCheck {
+		stuck, exhausted := s.sprint(), false
+		const slowOp = 10
+		if s.budget -= slowOp; s.budget < 0 {
 			s.account()
-			if err := s.spend(0); err != nil {
+			spent := sprintEffort - s.budget
+			s.budget, exhausted = sprintEffort, true
+			if err := s.spend(spent); err != nil {
 				return &failure{err: err}
 			}
 		}
 		if !stuck {
-			if budget >= 0 {
+			if !exhausted {
 				return nil
 			}
 			continue
@@ -131,138 +132,6 @@ func (s *soloist) run() *failure {
 			s.pc++
 		}
 	}
-}
-
-// sprint runs the commonest operations. It is stuck at any other, and at one that fails; it has
-// then taken the operation's step. It also stops when it is out of fuel, budget or operations.
-//
-//nolint:gocyclo,cyclop,funlen,gocognit // one flat switch without calls keeps the state in registers
-func sprint(ops []code.Op, regs []int64, arrays []*Array, pc int, fuel int64) (_ int, _, budget int64, stuck bool) {
-	budget = sprintEffort
-	for uint(pc) < uint(len(ops)) {
-		op := &ops[pc]
-		if fuel -= int64(op.Steps); fuel < 0 {
-			return pc, 0, budget, false
-		}
-		a, b := regs[op.A], regs[op.B]
-		var result, fault int64
-		switch op.Code {
-		case code.Add:
-			result, fault = arith.Add(a, b)
-		case code.Sub:
-			result, fault = arith.Sub(a, b)
-		case code.Mul:
-			result, fault = arith.Mul(a, b)
-		case code.Div:
-			result, fault = arith.Div(a, b)
-		case code.Mod:
-			result, fault = arith.Mod(a, b)
-		case code.Shl:
-			result, fault = arith.Shl(a, b)
-		case code.Shr:
-			result, fault = arith.Shr(a, b)
-		case code.FAdd:
-			result, fault = arith.FAdd(a, b)
-		case code.FSub:
-			result, fault = arith.FSub(a, b)
-		case code.FMul:
-			result, fault = arith.FMul(a, b)
-		case code.FDiv:
-			result, fault = arith.FDiv(a, b)
-		case code.Min:
-			result = min(a, b)
-		case code.Max:
-			result = max(a, b)
-		case code.And:
-			result = a & b
-		case code.Or:
-			result = a | b
-		case code.Xor:
-			result = a ^ b
-		case code.Eq:
-			result = arith.Truth(a == b)
-		case code.Ne:
-			result = arith.Truth(a != b)
-		case code.Lt:
-			result = arith.Truth(a < b)
-		case code.Le:
-			result = arith.Truth(a <= b)
-		case code.WrapAdd:
-			result = a + b
-		case code.WrapMul:
-			result = a * b
-		case code.Move, code.Copy:
-			result = a
-		case code.Row:
-			result, fault = arith.Row(a, b, regs[op.C], regs[op.D], regs[op.E])
-		case code.Locate:
-			result, fault = arith.Row(a, b, regs[op.C], regs[op.D], 1)
-		case code.Load:
-			if a, fault = arith.Row(a, b, regs[op.C], regs[op.D], 1); fault < 0 {
-				break
-			}
-			fallthrough
-		case code.Fetch:
-			if !op.Simple {
-				return pc, fuel, budget, true
-			}
-			result = arrays[a>>offsetBits].words[uint32(a)]
-		case code.Store:
-			array := arrays[a>>offsetBits]
-			if !op.Simple || array.saved != nil && !array.saved[uint32(a)>>pieceBits] {
-				return pc, fuel, budget, true
-			}
-			array.words[uint32(a)] = b
-			pc++
-			continue
-		case code.Nop, code.Join:
-			pc++
-			continue
-		case code.When:
-			pc = onward(a != 0, pc, op)
-			continue
-		case code.IfEq:
-			pc = onward(a == b, pc, op)
-			continue
-		case code.IfNe:
-			pc = onward(a != b, pc, op)
-			continue
-		case code.IfLt:
-			pc = onward(a < b, pc, op)
-			continue
-		case code.IfLe:
-			pc = onward(a <= b, pc, op)
-			continue
-		case code.Next:
-			if a == b {
-				pc++
-				continue
-			}
-			regs[op.Dst] = a + regs[op.C]
-			fallthrough
-		case code.Jump, code.Else:
-			budget -= int64(max(pc-int(op.To), 0) + 1)
-			if pc = int(op.To); budget < 0 {
-				return pc, fuel, budget, false
-			}
-			continue
-		default:
-			fault = -1
-		}
-		if fault < 0 {
-			return pc, fuel, budget, true
-		}
-		regs[op.Dst] = result
-		pc++
-	}
-	return pc, fuel, budget, false
-}
-
-func onward(holds bool, pc int, op *code.Op) int {
-	if holds {
-		return pc + 1
-	}
-	return int(op.To)
 }
 
 // perform carries out an operation that sprint leaves alone.
@@ -323,10 +192,7 @@ func (s *soloist) storeWords(access *code.Access, address int64) *diag.Error {
 
 // self is the processor. Its calls change neither its name nor its place.
 func (s *soloist) self() processor {
-	first := &s.caller
-	if s.depth > 0 {
-		first = &s.callers[0]
-	}
+	first := &s.stack[0]
 	return processor{s.row.page, s.row.first, first.body.Stmts[first.pc]}
 }
 
@@ -359,40 +225,54 @@ func (s *soloist) soloEffect(op *code.Op) *diag.Error {
 }
 
 func (s *soloist) call(spawn *code.Spawn) *diag.Error {
-	depth, size := s.regs[code.Depth]+spawn.Depth, len(spawn.Body.Init)
+	depth := s.regs[code.Depth] + spawn.Depth
 	if depth > s.Limits.Depth {
 		return overLimit("depth", s.Limits.Depth)
 	}
-	if s.stack += 8 * int64(size); s.stack > (s.memory.limit-s.memory.used.Load())/2 {
-		return s.memory.exceeded()
+	if s.depth+1 == len(s.stack) || s.stack[s.depth+1].body != spawn.Body {
+		if err := s.prepareFrame(spawn.Body); err != nil {
+			return err
+		}
 	}
-	if s.depth == len(s.callers) {
-		s.callers, s.windows = append(s.callers, caller{}), append(s.windows, nil)
-	}
-	if cap(s.windows[s.depth]) < size {
-		s.windows[s.depth] = make([]int64, size)
-	}
-	regs := s.windows[s.depth][:size]
-	s.initFrame(spawn.Body, regs)
+	callee := &s.stack[s.depth+1]
+	regs, from := callee.regs, s.regs
 	for _, arg := range spawn.Args {
-		regs[arg.To] = s.regs[arg.From]
+		regs[arg.To] = from[arg.From]
 	}
-	regs[code.Depth] = depth
-	s.callers[s.depth], s.caller = s.caller, caller{spawn.Body, spawn.Body.Ops, regs, 0}
+	for _, global := range spawn.Body.Globals {
+		regs[global.To] = s.main.root.base[global.From]
+	}
+	regs[code.Depth], callee.pc = depth, 0
 	s.depth++
-	s.effort += int64(len(s.ops))/4 + 10
+	s.frame = callee
+	s.budget -= int64(len(callee.ops)) / 4
 	return nil
 }
 
-func (s *soloist) leave() {
-	s.depth--
-	back := &s.callers[s.depth]
-	for i, r := range back.ops[back.pc].Arg.(*code.Spawn).Results {
-		back.regs[r] = s.regs[s.body.Results[i]]
+// prepareFrame makes the next frame of the stack one of a body. It stays so for later calls.
+func (s *soloist) prepareFrame(body *code.Body) *diag.Error {
+	if s.depth+1 == len(s.stack) {
+		s.stack = append(s.stack, frame{})
+		s.frame = &s.stack[s.depth]
 	}
-	s.stack -= 8 * int64(len(s.regs))
-	s.caller = *back
-	s.pc += 2 // past the Wait
+	next := &s.stack[s.depth+1]
+	had := cap(next.regs)
+	next.body, next.ops, next.regs = body, body.Ops, append(next.regs[:0], body.Init...)
+	if grown := cap(next.regs) - had; grown > 0 {
+		s.memory.used.Add(8*int64(grown) + int64(unsafe.Sizeof(*next)))
+	}
+	return s.memory.check()
+}
+
+func (s *soloist) leave() {
+	callee := s.frame
+	s.depth--
+	caller := &s.stack[s.depth]
+	for i, r := range caller.ops[caller.pc].Arg.(*code.Spawn).Results {
+		caller.regs[r] = callee.regs[callee.body.Results[i]]
+	}
+	caller.pc += 2 // past the Wait
+	s.frame = caller
 }
 
 // handBack moves the frames into pages, and returns the innermost. The first is in group i.
@@ -400,10 +280,7 @@ func (s *soloist) handBack(i int) (processor, *diag.Error) {
 	row := s.row
 	spans := row.page.block.take(i)
 	for depth := 0; ; depth++ {
-		frame, b := &s.caller, row.page.block
-		if depth < s.depth {
-			frame = &s.callers[depth]
-		}
+		frame, b := &s.stack[depth], row.page.block
 		if row.page.slots != nil || depth > 0 {
 			for _, r := range frame.body.Slots {
 				s.workers[0].write(&row, r, uniform(frame.regs[r]), false)

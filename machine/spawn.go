@@ -8,14 +8,14 @@ import (
 )
 
 // A link names the row that waits for a frame, and the operation at which it waits.
-const linkPageShift = 32
+const linkPageShift = 36
 
 func link(p *page, pc, row int) int64 {
 	return int64(p.id)<<linkPageShift | int64(pc)<<rowBits | int64(row)
 }
 
 func (m *Machine) follow(link int64) (p *page, pc, row int) {
-	return m.frames.pages[link>>linkPageShift], int(uint32(link) >> rowBits), int(link & (maxRows - 1))
+	return m.frames.pages[link>>linkPageShift], int(link & (1<<linkPageShift - 1) >> rowBits), int(link & (maxRows - 1))
 }
 
 // nursery makes the frames that one group starts at a Fork or Call.
@@ -90,6 +90,10 @@ func (n *nursery) startTeam(parents []span) {
 
 func (n *nursery) startPacked(parents *span, starts *mask) {
 	all := parents.lanes(&n.log.offsets)
+	if n.Body.Single {
+		n.startSingles(&all)
+		return
+	}
 	for from, to := 0, 0; from < all.n; from = to {
 		for end := starts.next(all.row(from) + 1); to < all.n && all.row(to) < end; {
 			to++
@@ -97,6 +101,22 @@ func (n *nursery) startPacked(parents *span, starts *mask) {
 		team := all.part(from, to)
 		n.begin(n.total(&team, 0), true)
 		n.add(&team)
+	}
+}
+
+// startSingles starts calls that are each a team of their own, a page at a time.
+func (n *nursery) startSingles(callers *lanes) {
+	n.parent = callers.page
+	for done := 0; done < callers.n && n.err == nil; n.flush() {
+		n.child = n.openBlock(n.Body, 1)
+		n.page = n.child.pages[0]
+		size := min(callers.n-done, n.page.capacity-n.page.rows)
+		n.child.starts.setRange(n.page.rows, n.page.rows+size)
+		n.parents, n.positions = n.parents[:size], n.positions[:size]
+		for k := range n.parents {
+			n.parents[k] = int32(callers.row(done + k))
+		}
+		done += size
 	}
 }
 

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"cmp"
+	"slices"
 
 	"pram/lang/diag"
 	"pram/machine/internal/code"
@@ -85,6 +86,7 @@ func (m *Machine) addJobs(b *block, groups []group) {
 		}
 		t.cursors = append(t.cursors, cursor)
 	}
+	t.jobs = slices.Grow(t.jobs, len(groups[0].spans))
 	for order, next := -1, 0; next < len(b.pages); {
 		order, next = next, len(b.pages)
 		for i, g := range groups {

@@ -248,6 +248,10 @@ func (w *worker) effect(op *code.Op) *diag.Error {
 		w.set(op, addresses)
 	case code.Free:
 		addresses, cells := w.get(op.A), w.get(op.B)
+		if cells.isUniform() && w.inOneArray(addresses) {
+			w.free(addresses.at(l, 0), cells.base*int64(l.n))
+			break
+		}
 		for k := range l.n {
 			w.free(addresses.at(l, k), cells.at(l, k))
 		}

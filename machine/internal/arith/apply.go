@@ -1,6 +1,10 @@
 package arith
 
-import "pram/machine/internal/code"
+import (
+	"unsafe"
+
+	"pram/machine/internal/code"
+)
 
 // Operator is an operation on one or two words.
 type Operator struct {
@@ -37,10 +41,10 @@ var operators = [256]Operator{
 	code.Log2:     {log2, func(d, a, b []int64) int64 { return each(d, a, b, log2) }},
 	code.Isqrt:    {isqrt, func(d, a, b []int64) int64 { return each(d, a, b, isqrt) }},
 	code.ToFloat:  {toFloat, func(d, a, b []int64) int64 { return each(d, a, b, toFloat) }},
-	code.FAdd:     {FAdd, func(d, a, b []int64) int64 { return each(d, a, b, FAdd) }},
-	code.FSub:     {FSub, func(d, a, b []int64) int64 { return each(d, a, b, FSub) }},
-	code.FMul:     {FMul, func(d, a, b []int64) int64 { return each(d, a, b, FMul) }},
-	code.FDiv:     {FDiv, func(d, a, b []int64) int64 { return each(d, a, b, FDiv) }},
+	code.FAdd:     {FAdd, func(d, a, b []int64) int64 { return eachFloat(d, a, b, plus) }},
+	code.FSub:     {FSub, func(d, a, b []int64) int64 { return eachFloat(d, a, b, minus) }},
+	code.FMul:     {FMul, func(d, a, b []int64) int64 { return eachFloat(d, a, b, times) }},
+	code.FDiv:     {FDiv, func(d, a, b []int64) int64 { return eachFloat(d, a, b, over) }},
 	code.FMod:     {fMod, func(d, a, b []int64) int64 { return each(d, a, b, fMod) }},
 	code.FPow:     {fPow, func(d, a, b []int64) int64 { return each(d, a, b, fPow) }},
 	code.FMin:     {fMin, func(d, a, b []int64) int64 { return each(d, a, b, fMin) }},
@@ -72,6 +76,17 @@ func each(dst, a, b []int64, operator func(a, b int64) (int64, int64)) (faults i
 	}
 	return faults
 }
+
+// eachFloat loads the words straight into float registers.
+func eachFloat(dst, a, b []int64, operator func(x, y float64) float64) (faults int64) {
+	out, xs, ys := floats(dst), floats(a)[:len(dst)], floats(b)[:len(dst)]
+	for k := range out {
+		out[k] = operator(xs[k], ys[k])
+	}
+	return 0
+}
+
+func floats(words []int64) []float64 { return *(*[]float64)(unsafe.Pointer(&words)) }
 
 // Apply carries out any pure operation.
 func Apply(op code.Opcode, a, b, c, d, e int64) (result, fault int64) {

@@ -28,6 +28,13 @@ func ByWord(op code.Opcode, dst, a []int64, b int64) bool {
 			sizes |= x - math.MinInt32
 		}
 		return sizes>>32 == 0
+	case op == code.Add && b == int64(int32(b)):
+		var sizes int64
+		for k, x := range a {
+			dst[k] = x + b
+			sizes |= x + 1<<62
+		}
+		return sizes >= 0
 	case op == code.And:
 		for k, x := range a {
 			dst[k] = x & b

@@ -11,17 +11,22 @@ func Word(x float64) int64 { return int64(math.Float64bits(x)) }
 // Unit turns random bits into a float from 0 and below 1.
 func Unit(random int64) int64 { return Word(float64(uint64(random)>>11) / (1 << 53)) }
 
+func plus(x, y float64) float64  { return x + y }
+func minus(x, y float64) float64 { return x - y }
+func times(x, y float64) float64 { return x * y }
+func over(x, y float64) float64  { return x / y }
+
 // FAdd returns a + b.
-func FAdd(a, b int64) (sum, fault int64) { return Word(Float(a) + Float(b)), 0 }
+func FAdd(a, b int64) (sum, fault int64) { return Word(plus(Float(a), Float(b))), 0 }
 
 // FSub returns a - b.
-func FSub(a, b int64) (diff, fault int64) { return Word(Float(a) - Float(b)), 0 }
+func FSub(a, b int64) (diff, fault int64) { return Word(minus(Float(a), Float(b))), 0 }
 
 // FMul returns a * b.
-func FMul(a, b int64) (product, fault int64) { return Word(Float(a) * Float(b)), 0 }
+func FMul(a, b int64) (product, fault int64) { return Word(times(Float(a), Float(b))), 0 }
 
 // FDiv returns a / b.
-func FDiv(a, b int64) (quotient, fault int64) { return Word(Float(a) / Float(b)), 0 }
+func FDiv(a, b int64) (quotient, fault int64) { return Word(over(Float(a), Float(b))), 0 }
 
 func toFloat(a, _ int64) (int64, int64) { return Word(float64(a)), 0 }
 func fMin(a, b int64) (int64, int64)    { return Word(min(Float(a), Float(b))), 0 }

@@ -42,7 +42,7 @@ type builder struct {
 }
 
 func (c *compiler) newBuilder(body *Body, outer *builder, m mode) *builder {
-	body.Alone = m.alone
+	body.Alone, body.Single = m.alone, m.single
 	return &builder{
 		compiler: c, Body: body, outer: outer, mode: m, self: &processor{},
 		vars: map[*ir.Var]*Binding{}, ready: map[ir.Stmt]allocation{},
