@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -41,6 +42,9 @@ func (f *gradeFiles) prepare(e *exercise.Exercise, inputs []string) (err error) 
 			return diag.Errorf(diag.Input, diag.Span{}, "two of the files to write are %s", path)
 		}
 		taken[filepath.Clean(path)] = true
+		if path == f.PrairieLearn {
+			_ = os.MkdirAll(filepath.Dir(path), 0o777) // PrairieLearn leaves that to the grader; CheckOutput reports a failure
+		}
 		if err := files.CheckOutput(path, f.inputs); err != nil {
 			return err
 		}

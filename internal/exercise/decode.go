@@ -20,7 +20,7 @@ func (e *Exercise) decode() error {
 		return err
 	}
 	e.Spec = defaultSpec()
-	e.source = diag.NewFile(file.Name, strings.NewReplacer("\u00a0", " ", "\r\n", "\n").Replace(file.Text))
+	e.source = diag.NewFile(file.Name, strings.NewReplacer("\u00a0", " ", "\r\n", "\n", "\r", "\n").Replace(file.Text))
 	if err := e.checkNesting(); err != nil {
 		return err
 	}

@@ -88,11 +88,14 @@ func TestOnlyHiddenInputsDependOnTheSecretAndTheSeed(t *testing.T) {
 	}
 }
 
-func TestASpecAsWindowsSavesItIsTheSame(t *testing.T) {
+func TestASpecAsPeopleSaveItIsTheSame(t *testing.T) {
 	clean, _ := casesOf(t, spec, 1)
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(spec)
 	require.NoError(t, err)
-	for _, text := range []string{wide, "\ufeff" + spec, strings.ReplaceAll(spec, "\n", "\r\n"), strings.ReplaceAll(spec, " ", "\u00a0")} {
+	for _, text := range []string{
+		wide, "\ufeff" + spec, strings.ReplaceAll(spec, "\n", "\r\n"), strings.ReplaceAll(spec, "\n", "\r"),
+		strings.ReplaceAll(spec, " ", "\u00a0"), strings.NewReplacer("steps", "Steps", "erew", "EREW").Replace(spec),
+	} {
 		e, _ := casesOf(t, text, 1)
 		assert.Equal(t, clean.Spec, e.Spec)
 	}

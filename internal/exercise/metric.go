@@ -1,6 +1,10 @@
 package exercise
 
-import "pram/internal/driver"
+import (
+	"bytes"
+
+	"pram/internal/driver"
+)
 
 // Metric names a cost that a ceiling can bound.
 type Metric string
@@ -17,6 +21,12 @@ const (
 	Words        Metric = "words"
 	Supersteps   Metric = "supersteps"
 )
+
+// UnmarshalText takes a name in any letter case.
+func (m *Metric) UnmarshalText(text []byte) error {
+	*m = Metric(bytes.ToLower(text))
+	return nil
+}
 
 // metrics lists those that the exercise's machine measures.
 func (s *Spec) metrics() []Metric {

@@ -70,6 +70,7 @@ func TestCheatsOnPrefixSums(t *testing.T) {
 		{"a wide statement", "steps, work", "names 9 cells; this exercise allows 8", honest + "A[0] = A[0]" + strings.Repeat(" - S[0]", 7)},
 		{"a wide statement in a proc", "steps, work", "names 9 cells",
 			honest + "proc f() { return A[0]" + strings.Repeat(" - S[0]", 8) + " }\nA[0] = f()"},
+		{"a wide array literal", "steps, work", "this exercise allows 8", honest + "let T = [A[0]" + strings.Repeat(", S[0]", 8) + "]"},
 		{"billions of processors", "answers", "at n = ", honest + "pardo i in 0..<2^33 { let x = i }"},
 		{"billions of idle processors", "answers", "at n = ", honest + "pardo i in 0..<2^17, j in 0..<2^17 { }"},
 		{"an endless loop", "answers", "takes far too long", declarations + "while true { }"},

@@ -145,6 +145,10 @@ func (p *Part) settle(failure *Finding, share float64) {
 		p.Status, p.Finding = Failed, *failure
 		return
 	}
+	if share == 0 {
+		p.Message = "not judged until a test passes"
+		return
+	}
 	p.Status, p.Points = Passed, p.MaxPoints*share
 	if share < 1 {
 		p.Message += ", scaled by the share of tests passed"

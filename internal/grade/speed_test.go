@@ -1,8 +1,11 @@
+//go:build unix
+
 package grade
 
 import (
 	"fmt"
 	"runtime"
+	"syscall"
 	"testing"
 	"time"
 
@@ -15,6 +18,7 @@ import (
 
 // BenchmarkClass grades 500 submissions of prefix_sums, from loading the exercise on. Its ratio
 // divides that time by the engine's own for the same runs on one core, over the number of cores.
+// Other programs distort that, so cpu-ratio compares the processor time of the two.
 func BenchmarkClass(b *testing.B) {
 	const students = 500
 	suite := shipped(b, "prefix_sums")
@@ -27,21 +31,18 @@ func BenchmarkClass(b *testing.B) {
 		programs[k], err = exercise.Compile(diag.NewFile(file.Name, texts[k]))
 		require.NoError(b, err)
 	}
-	var grading, engine time.Duration
 	for b.Loop() {
-		start := time.Now()
-		gradeAll(b, shipped(b, "prefix_sums"), texts...)
-		grading += time.Since(start)
-		engine += engineTime(b, suite, programs)
+		grading, gradingCPU := timed(b, func() { gradeAll(b, shipped(b, "prefix_sums"), texts...) })
+		engine, engineCPU := timed(b, func() { runAll(b, suite, programs) })
+		b.ReportMetric(grading, "grading-s")
+		b.ReportMetric(grading*float64(runtime.GOMAXPROCS(0))/engine, "ratio")
+		b.ReportMetric(gradingCPU/engineCPU, "cpu-ratio")
 	}
-	b.ReportMetric(grading.Seconds()/float64(b.N), "grading-s")
-	b.ReportMetric(grading.Seconds()*float64(runtime.GOMAXPROCS(0))/engine.Seconds(), "ratio")
 }
 
-func engineTime(b *testing.B, suite *Suite, programs []*ir.Program) time.Duration {
+func runAll(b *testing.B, suite *Suite, programs []*ir.Program) {
 	b.Helper()
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // or the collector would borrow the idle cores
-	start := time.Now()
 	for _, program := range programs {
 		for _, test := range suite.cases {
 			for _, c := range test {
@@ -50,5 +51,16 @@ func engineTime(b *testing.B, suite *Suite, programs []*ir.Program) time.Duratio
 			}
 		}
 	}
-	return time.Since(start)
+}
+
+func timed(b *testing.B, task func()) (seconds, cpuSeconds float64) {
+	b.Helper()
+	cpu := func() time.Duration {
+		var usage syscall.Rusage
+		require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	start, used := time.Now(), cpu()
+	task()
+	return time.Since(start).Seconds(), (cpu() - used).Seconds()
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"pram/internal/files"
 	"pram/internal/submission"
@@ -51,6 +52,11 @@ func Read(path string, assignment Assignment) (*Book, error) {
 }
 
 func parse(name, text string, assignment Assignment) (*Book, error) {
+	if !utf8.ValidString(text) {
+		return nil, diag.Errorf(diag.Input, diag.Span{}, "%s is not in UTF-8, so the names in it could be garbled", name).
+			Hint("use the file as it was exported, or save it as CSV UTF-8")
+	}
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	// A spreadsheet saves with the separator of its locale; the header shows which it was.
 	for _, separator := range ",;\t|" {
 		b := &Book{name: name, comments: -1}

@@ -73,6 +73,7 @@ func TestAGradebookAsASpreadsheetSavesItGivesTheSameResult(t *testing.T) {
 		"semicolons": strings.ReplaceAll(canvas, ",", ";"),
 		"tabs":       strings.ReplaceAll(canvas, ",", "\t"),
 		"crlf":       strings.ReplaceAll(canvas, "\n", "\r\n"),
+		"cr":         strings.ReplaceAll(canvas, "\n", "\r"),
 		"title":      "Grades for \"CS 1\"\n\n" + canvas,
 		"empty rows": strings.ReplaceAll(canvas, "\n", "\n,,,,,,,\n\n"),
 	} {
@@ -89,6 +90,7 @@ func TestAnUnclearGradebookIsRefusedWithItsCause(t *testing.T) {
 		"grades.csv:3: the comma":                strings.Replace(canvas, "20.00", `"1,000"`, 1),
 		`grades.csv:3: the maximum grade "0.00"`: strings.Replace(canvas, "20.00", "0.00", 1),
 		"grades.csv:4: this row has 9 cells":     strings.Replace(canvas, "Student 1", "1, Student", 1),
+		"is not in UTF-8":                        strings.Replace(canvas, "Student 1", "\xc9tudiant 1", 1),
 		"no row of Points Possible":              strings.Replace(canvas, "Points Possible", "", 1),
 		"no column Maximum Grade":                strings.Replace(moodle, "Maximum Grade", "Scale", 1),
 	} {

@@ -50,7 +50,14 @@ func linuxBuild(path string) (program []byte, err error) {
 	return program, err
 }
 
-// script finds its files from its own place, so it also runs in a copy of the platform's folders.
+// preamble lets a script find its files from its own place, so that it also runs in a copy of the
+// platform's folders. It keeps a greedy submission's garbage well within Gradescope's 768 MB.
+const preamble = `#!/bin/sh
+set -eu
+cd "$(dirname "$0")"
+export GOMEMLIMIT=400MiB
+`
+
 func script(body string) exercise.Entry {
-	return exercise.Entry{Data: []byte("#!/bin/sh\nset -eu\ncd \"$(dirname \"$0\")\"\n" + body), Executable: true}
+	return exercise.Entry{Data: []byte(preamble + body), Executable: true}
 }
