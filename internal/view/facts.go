@@ -81,6 +81,8 @@ func describeFault(err error, s *sources) *fault {
 		Kind: string(e.Kind), Message: clip(e.Message, mostLineLetters), Help: clip(e.Help, mostLineLetters),
 		Places: s.marks(places, mostNotes), Calls: s.marks(e.Calls, mostCalls),
 	}
+	name, _ := e.Details["processor"].(string)
+	f.Processor = clip(name, mostLetters)
 	nodes, _ := e.Details["waiting"].([]int)
 	if node, one := e.Details["node"].(int); one {
 		nodes = []int{node}

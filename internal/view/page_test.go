@@ -110,6 +110,7 @@ func tellsAboutAClick(browser context.Context, t *testing.T) {
 	page := open(browser, t, prefixSums(t), "step=3")
 	page.click(".processor")
 	assert.Subset(t, page.texts("#inspector tr"), []string{"readsA[3] = 9", "readsA[7] = 22", "writesA[7] = 31", "h3", "i7"})
+	assert.Equal(t, []string{"9", "22", "31"}, page.texts(".followed text"))
 	page.click(".after .write")
 	assert.Equal(t, []string{"6", "8", "22", "31", "31"}, page.texts("#inspector td:last-child"))
 	page.click("#inspector .event")

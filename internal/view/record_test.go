@@ -90,7 +90,7 @@ func TestLongRunsAreOnlyCountedOutsideTheWindow(t *testing.T) {
 	assert.EqualValues(t, 2_000_001, r.page.Activity.Steps)
 	assert.EqualValues(t, 2_000_004, total(r.page.Activity.Work))
 	assert.Equal(t, r.page.Activity.Stride, r.page.Activity.Work[400])
-	assert.Contains(t, r.page.Omitted[1], "only counted")
+	assert.Contains(t, r.page.Omitted[1], "the heat maps end at step 50")
 }
 
 func TestLongTripsShowSomeOfTheirPackets(t *testing.T) {
@@ -131,7 +131,7 @@ func TestTripsAddUpToTheReport(t *testing.T) {
 				load += link.Load
 			}
 			report := r.Result.Network
-			assert.EqualValues(t, report.Trips, len(trips))
+			assert.Len(t, trips, int(report.Trips))
 			assert.EqualValues(t, report.Steps, report.Turns+cycles)
 			assert.Equal(t, report.Hops, load)
 		})
@@ -145,7 +145,7 @@ func TestTimelineAddsUpToTheReport(t *testing.T) {
 		clocks[i.Node] += i.End - i.Start
 	}
 	assert.Equal(t, r.Result.Spmd.Clocks, clocks)
-	assert.EqualValues(t, r.Result.Spmd.Messages, len(r.page.Timeline.Messages))
+	assert.Len(t, r.page.Timeline.Messages, int(r.Result.Spmd.Messages))
 	assert.Empty(t, r.page.Omitted)
 }
 

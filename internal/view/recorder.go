@@ -69,8 +69,8 @@ func (r *recorder) finish(run *driver.Run, result *driver.Result, err error) *re
 		Lines: lineCosts(result.Lines, r.sources), Fault: describeFault(err, r.sources),
 		Omitted: r.frames.omissions(result.Steps, result.Spmd == nil),
 	}
-	if r.narrow >= mostNarrowSteps && r.summary.unheard > 0 {
-		page.omit("To save time, %s were only counted: the heat maps lack them, and their peaks are means.", report.Count(r.summary.unheard, "step"))
+	if heard := r.summary.heard; heard < result.Steps {
+		page.omit("To save time, the heat maps end at step %s, and the chart of active processors may miss later peaks.", report.Number(heard))
 	}
 	var otherMaps int
 	if page.Heat, otherMaps = r.summary.heat(); otherMaps > 0 && len(page.Omitted) > 0 {

@@ -66,13 +66,14 @@ type lineCost struct {
 }
 
 type fault struct {
-	Kind    string       `json:"kind"`
-	Message string       `json:"message"`
-	Places  list[mark]   `json:"places"`
-	Calls   list[mark]   `json:"calls"`
-	Notes   list[string] `json:"notes"`
-	Help    string       `json:"help"`
-	Nodes   list[int]    `json:"nodes"` // those that are stuck or at fault
+	Kind      string       `json:"kind"`
+	Message   string       `json:"message"`
+	Places    list[mark]   `json:"places"`
+	Calls     list[mark]   `json:"calls"`
+	Notes     list[string] `json:"notes"`
+	Help      string       `json:"help"`
+	Nodes     list[int]    `json:"nodes"`     // those that are stuck or at fault
+	Processor string       `json:"processor"` // the one at fault, if known
 }
 
 // variable is an array or a scalar. Each call or processor that declares one has its own.
@@ -144,6 +145,7 @@ type heat struct {
 	Name   string `json:"name"`
 	Cells  int    `json:"cells"`
 	Bands  int    `json:"bands"`
+	Steps  int64  `json:"steps"` // the first so many of the run
 	Stride int64  `json:"stride"`
 	Reads  levels `json:"reads"`
 	Writes levels `json:"writes"`

@@ -19,7 +19,7 @@ const (
 // summary is what is kept of the whole run, however long it is.
 type summary struct {
 	steps, total int64 // total is of work
-	unheard      int64 // steps
+	heard        int64 // steps, up to the first that was not
 	peak, work   series[int64]
 	traffic      []*traffic
 	trafficOf    map[*ir.Var]*traffic
@@ -42,10 +42,13 @@ func newSummary() *summary {
 }
 
 func (s *summary) add(step *machine.Step) {
-	for k := range step.Accesses {
-		if access := &step.Accesses[k]; access.Array.Var.Type.IsArray() {
-			s.count(access)
+	if s.heard == s.steps {
+		for k := range step.Accesses {
+			if access := &step.Accesses[k]; access.Array.Var.Type.IsArray() {
+				s.count(access)
+			}
 		}
+		s.heard++
 	}
 	s.advance(1, int64(step.Active))
 }
@@ -53,7 +56,6 @@ func (s *summary) add(step *machine.Step) {
 // catchUp counts the steps that were not heard. They must lie in one bar.
 func (s *summary) catchUp(report machine.Report) {
 	if steps := report.Steps - s.steps; steps > 0 {
-		s.unheard += steps
 		s.advance(steps, report.Work-s.total)
 	}
 }
@@ -107,9 +109,9 @@ func (s *summary) activity() activity {
 // heat returns the maps of the busiest declarations, and how many others there are.
 func (s *summary) heat() (maps []heat, others int) {
 	for _, t := range s.traffic {
-		t.reads.row(s.steps - 1)
-		t.writes.row(s.steps - 1)
-		maps = append(maps, heat{t.name, t.cells, t.reads.width, t.reads.stride(), shade(t.reads.cells), shade(t.writes.cells)})
+		t.reads.row(s.heard - 1)
+		t.writes.row(s.heard - 1)
+		maps = append(maps, heat{t.name, t.cells, t.reads.width, s.heard, t.reads.stride(), shade(t.reads.cells), shade(t.writes.cells)})
 	}
 	slices.SortStableFunc(maps, func(a, b heat) int {
 		return cmp.Compare(b.Reads.Total+b.Writes.Total, a.Reads.Total+a.Writes.Total)

@@ -25,7 +25,7 @@ func (w *watcher) finish(ctx context.Context) (*driver.Result, error) {
 		w.run.Listen(w.audience(steps + 1)...)
 		until := w.stretchEnd(steps)
 		done, _ = w.run.RunTo(ctx, until) // Finish returns the fault again
-		if steps = until; w.page != nil && (done || w.page.summary.steps < until) {
+		if steps = until; w.page != nil && w.page.summary.steps < until {
 			w.page.summary.catchUp(w.run.Report())
 		}
 	}

@@ -4,42 +4,42 @@
 import { svg } from "page/dom.js";
 
 /**
- * @param {Point} from
- * @param {Point} bend1
- * @param {Point} bend2
- * @param {Point} to
+ * @param {string} course a path, but for its last point
+ * @param {Point} behind a point from which the arrow comes at its tip
+ * @param {Point} tip
  * @param {string} style
- * @param {number} [head] the length of the head
+ * @param {number} head its length
  */
-function curve(from, bend1, bend2, to, style, head = 9) {
-  const distance = Math.hypot(to.x - bend2.x, to.y - bend2.y) || 1;
-  const [dx, dy] = [((to.x - bend2.x) / distance) * head, ((to.y - bend2.y) / distance) * head];
-  const [x, y] = [to.x - dx, to.y - dy];
-  const d = `M${from.x},${from.y} C${bend1.x},${bend1.y} ${bend2.x},${bend2.y} ${x},${y}`;
-  const points = `${to.x},${to.y} ${x - dy * 0.45},${y + dx * 0.45} ${x + dy * 0.45},${y - dx * 0.45}`;
-  return svg("g", { class: `arrow ${style}` }, svg("path", { d }), svg("polygon", { points }));
+function arrow(course, behind, tip, style, head) {
+  const distance = Math.hypot(tip.x - behind.x, tip.y - behind.y) || 1;
+  const [dx, dy] = [((tip.x - behind.x) / distance) * head, ((tip.y - behind.y) / distance) * head];
+  const [x, y] = [tip.x - dx, tip.y - dy];
+  const points = `${tip.x},${tip.y} ${x - dy * 0.45},${y + dx * 0.45} ${x + dy * 0.45},${y - dx * 0.45}`;
+  return svg("g", { class: `arrow ${style}` }, svg("path", { d: `${course} ${x},${y}` }), svg("polygon", { points }));
 }
 
 /**
  * @param {Point} from
  * @param {Point} to
  * @param {string} style
- * @param {number} [head]
+ * @param {number} head
  */
 export function straight(from, to, style, head) {
-  return curve(from, from, from, to, style, head);
+  return arrow(`M${from.x},${from.y} L`, from, to, style, head);
 }
 
 /**
- * An arrow that leaves and arrives downwards.
+ * An arrow that runs straight down, except between two heights, where it swings across.
  * @param {Point} from
  * @param {Point} to
+ * @param {[number, number]} heights
  * @param {string} style
- * @param {number} [head]
+ * @param {number} head
  */
-export function falling(from, to, style, head) {
-  const pull = Math.min(36, (to.y - from.y) / 2);
-  return curve(from, { x: from.x, y: from.y + pull / 2 }, { x: to.x, y: to.y - pull }, to, style, head);
+export function falling(from, to, [high, low], style, head) {
+  const pull = Math.min(28, (low - high) / 3);
+  const swing = `C${from.x},${high + pull / 2} ${to.x},${low - head - pull} ${to.x},${low - head}`;
+  return arrow(`M${from.x},${from.y} V${high} ${swing} L`, { x: to.x, y: high }, to, style, head);
 }
 
 /**
@@ -52,5 +52,5 @@ export function falling(from, to, style, head) {
 export function arc(from, to, height, style) {
   const lean = Math.abs(to.x - from.x) < 12 ? Math.sign(from.x - to.x) * 12 : (to.x - from.x) / 5;
   const y = from.y - (height * 4) / 3;
-  return curve(from, { x: from.x + lean, y }, { x: to.x - lean, y }, to, style, 8);
+  return arrow(`M${from.x},${from.y} C${from.x + lean},${y} ${to.x - lean},${y}`, { x: to.x - lean, y }, to, style, 8);
 }

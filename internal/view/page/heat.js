@@ -12,7 +12,7 @@ import { clamp, count, number } from "page/numbers.js";
  */
 export function heatView(page) {
   if (page.run.heat.length === 0) return undefined;
-  const explanation = "The whole run. Cells go across and time goes down. The stronger the colour, the more accesses.";
+  const explanation = "Cells go across and time goes down. The stronger the colour, the more accesses.";
   return {
     id: "heat",
     title: "Heat maps",
@@ -31,7 +31,7 @@ export function heatView(page) {
  * @param {number} width
  */
 function drawHeat(page, heat, width) {
-  const { steps } = page.run.activity;
+  const { steps } = heat;
   const rows = Math.ceil(steps / heat.stride);
   const left = `step ${number(steps)}`.length * 7.5 + 12;
   const area = { y: 24, width: (width - left - 32) / 2, height: clamp(rows * 12, 48, 220) };
@@ -52,6 +52,6 @@ function drawHeat(page, heat, width) {
     half(heat.writes, "write", left + area.width + 24),
     label(left - 8, area.y + 6, "index end", "step 1"),
     label(left - 8, base - 6, "index end", `step ${number(steps)}`),
-    !final && svg("path", { class: "cursor", d: `M${left - 4},${y}H${width}` }),
+    !final && step <= steps && svg("path", { class: "cursor", d: `M${left - 4},${y}H${width}` }),
   );
 }

@@ -47,7 +47,7 @@ function factTable(facts) {
  * @param {string} name
  */
 function processorState(page, name) {
-  const title = heading(page, name ? `Processor ${name}` : "The first processor");
+  const title = heading(page, `Processor ${name}`);
   const processor = selectedProcessor(page);
   if (!processor) return [title, html("p", {}, "It is not among the processors drawn in this step.")];
   const { run } = page;
@@ -56,7 +56,9 @@ function processorState(page, name) {
     ...processor.calls.map((call) => ({ name: `in ${call.text}`, value: lineName(run, run.sites[call.site]) })),
     ...processor.touches.map((touch) => ({ name: touch.write ? "writes" : "reads", value: assignment(touch) })),
   ];
-  const locals = processor.locals.length ? [html("h3", {}, "Its variables"), factTable(processor.locals)] : [];
+  const locals = processor.locals.length
+    ? [html("h3", {}, "Its variables after the step"), factTable(processor.locals)]
+    : [];
   return [title, factTable(facts), ...locals];
 }
 
@@ -102,7 +104,7 @@ function cellEvent(page, frame, id, box) {
   const by = (/** @type {boolean} */ write) => {
     const touches = (/** @type {Touch} */ touch) =>
       touch.variable === id && touch.box === box && !!touch.write === write;
-    const names = processors.filter((processor) => processor.name && processor.touches.some(touches));
+    const names = processors.filter((processor) => processor.touches.some(touches));
     return names.length ? ` by ${shorten(names.map((processor) => processor.name).join("; "), 40)}` : "";
   };
   const what = [use?.read.includes(box) && `read${by(false)}`, use?.written.includes(box) && `written${by(true)}`];

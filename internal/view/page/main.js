@@ -49,7 +49,7 @@ function redraw() {
   tabs.forEach((tab, k) => tab.setAttribute("aria-selected", String(views[k] === view)));
   fault?.toggleAttribute("hidden", !faulty);
   inspector.replaceChildren(...inspect(page));
-  source.light(faulty && run.fault ? [...run.fault.places, ...view.lit()] : view.lit(), faulty);
+  source.light(faulty && run.fault ? run.fault.places : view.lit(), faulty);
   drawStage();
   player.refresh();
   const again = [...document.querySelectorAll("[data-key]")].find((each) => each.getAttribute("data-key") === focused);

@@ -46,7 +46,17 @@ export class Source {
     const spans = here.map((mark) => this.run.sites[mark.site]);
     const lit = drawLine(site.line, underline(this.run.files[site.file].lines[site.line - 1], spans));
     lit.className = classes("line", { lit: here.length, calling: !here.length, faulty: faulty && here.length });
-    if (here.length) lit.firstElementChild?.append(html("small", {}, here.map((mark) => mark.text).join(" · ")));
+    if (here.length)
+      lit.firstElementChild?.append(
+        html(
+          "small",
+          {},
+          here
+            .map((mark) => mark.text)
+            .join(" · ")
+            .replaceAll("`", ""),
+        ),
+      );
     plain.replaceWith(lit);
     this.#lit.set(lineKey(site), { site, plain, lit });
   }

@@ -38,18 +38,13 @@ function describe(page, frame) {
     return caption(`The top-level variables ${page.run.fault ? "when the run stopped" : "at the end of the run"}.`);
   }
   const drawn = frame.processors.length < frame.active ? `, of which ${number(frame.processors.length)} are drawn` : "";
-  const keys = { read: "reads", write: "writes", ...(hasClash(frame) && { clash: "conflict" }) };
+  const keys = { read: "reads", write: "writes", ...(frame.processors.some(clashes) && { clash: "conflict" }) };
   const hint = frame.uses.length ? "Click a cell or a processor for details." : "No shared cell is used.";
   return caption(`${count(frame.active, "active processor")}${drawn}. ${hint}`, legend(keys));
 }
 
-/** @param {Frame} frame */
-function hasClash(frame) {
-  return frame.processors.some(isGuilty);
-}
-
 /** @param {Processor} processor */
-function isGuilty(processor) {
+function clashes(processor) {
   return processor.touches.some((touch) => touch.clash);
 }
 
@@ -74,6 +69,10 @@ class StepFigure {
     this.room = width - this.left - 12;
     this.drop = clamp((height - 260) / 3.6, 44, 120);
     this.selected = selectedProcessor(page);
+    this.names = this.frame.processors.map(({ name }) => name);
+    this.shortNames = this.names.map((name) => name.replaceAll(/[^\s=]+=|arm|cell| /g, ""));
+    const blamed = this.frame.failed && page.run.fault?.processor;
+    this.guilty = this.frame.processors.filter((processor) => clashes(processor) || processor.name === blamed);
   }
 
   draw() {
@@ -88,7 +87,11 @@ class StepFigure {
       this.y += this.drop;
       const seats = this.seats(largest([...sources.values()].map((grid) => grid.width)));
       this.y += this.drop - 16;
-      const targets = this.band(frame.failed ? "Would write" : "Writes", using("written"), "after");
+      const targets = this.band(
+        frame.failed && using("written").length ? "Would write" : "Writes",
+        using("written"),
+        "after",
+      );
       const featured = this.featured([sources, targets]);
       const agents = frame.processors.map((processor, k) => {
         const arrows = svg(
@@ -101,7 +104,7 @@ class StepFigure {
       this.shapes.push(...agents);
       this.y += 12;
       const resting = this.page.memory.resting(this.page.frame).slice(0, mostResting);
-      if (resting.length) this.band("Not used in this step", resting, "resting");
+      if (resting.length) this.band(frame.failed ? "Other memory" : "Not used in this step", resting, "resting");
     }
     return figure(this.width, this.y + 8, "The reads and writes of one step", this.shapes, this.headings);
   }
@@ -148,12 +151,14 @@ class StepFigure {
     const write = side === "after";
     const use = frame.uses.find(({ variable }) => variable === grid.id);
     const touched = new Set(write ? use?.written : use?.read);
+    const isHere = (/** @type {Touch} */ touch) => touch.variable === grid.id && !!touch.write === write;
     const clash = frame.processors
       .flatMap((processor) => processor.touches)
-      .find((touch) => touch.clash && touch.variable === grid.id && !!touch.write === write);
+      .find((touch) => touch.clash && isHere(touch));
     const styles = (/** @type {number} */ box) => ({
       [write ? "write" : "read"]: touched.has(box),
       clash: box === clash?.box,
+      followed: this.selected?.touches.some((touch) => isHere(touch) && touch.box === box),
     });
     const values = page.memory.values(grid.id, page.frame, side);
     if (write && frame.failed && grid.variable.stride === 1)
@@ -180,13 +185,13 @@ class StepFigure {
    */
   seats(widest) {
     const { processors, uses } = this.frame;
-    const wanted = largest(processors.map((processor) => nameOf(processor).length)) * 8.4 + 16;
+    const wanted = largest(processors.map((processor) => processor.name.length)) * 7.6 + 12;
     const span = widest || largest(uses.map((use) => new Grid(this.page, use.variable, this.room).width));
     const pitch = Math.min(
       Math.max(span / processors.length, Math.min(wanted, 240) + 4),
       this.room / processors.length,
     );
-    const width = Math.min(pitch - Math.min(4, pitch / 5), Math.max(wanted, 44));
+    const width = Math.min(pitch - Math.min(4, pitch / 5), Math.max(wanted * 1.2, 44));
     const y = this.y;
     this.y += 28;
     return processors.map((_, k) => ({ x: this.left + k * pitch + (pitch - width) / 2, y, width, height: 28 }));
@@ -201,7 +206,7 @@ class StepFigure {
     const rows = (/** @type {Map<number, Grid>} */ band) =>
       [...Map.groupBy(band.values(), ({ y }) => y).values()].reduce((sum, [grid]) => sum + grid.rows, 0);
     if (this.selected) return [this.selected];
-    if (hasClash(this.frame)) return processors.filter(isGuilty);
+    if (this.guilty.length) return this.guilty;
     return processors.length > 8 && bands.some((band) => rows(band) > 2) ? processors.slice(0, 1) : processors;
   }
 
@@ -211,13 +216,14 @@ class StepFigure {
    */
   processor(index, seat) {
     const processor = this.frame.processors[index];
-    const name = nameOf(processor);
+    const { name } = processor;
     const attributes = {
-      class: classes("processor", { selected: processor === this.selected, clash: isGuilty(processor) }),
+      class: classes("processor", { selected: processor === this.selected, clash: this.guilty.includes(processor) }),
       ...pressable(`processor ${index}`, () => select(this.page, { kind: "processor", name: processor.name, index })),
     };
-    const short = name.length * 6.1 > seat.width - 4 ? name.replaceAll(/[^\s=]+=|arm|cell| /g, "") : name;
-    const text = short.length * 6.1 <= seat.width - 3 && fitted(seat, short);
+    const fits = (/** @type {string[]} */ labels) => labels.every(({ length }) => length * 6.1 <= seat.width - 4);
+    const labels = [this.names, this.shortNames].find(fits);
+    const text = labels && fitted(seat, labels[index]);
     const lines = processor.touches.map((touch) => `${touch.write ? "writes" : "reads"} ${assignment(touch)}`);
     const shape = svg("rect", { ...seat, rx: Math.min(14, seat.width / 2) });
     return svg("g", attributes, svg("title", {}, [name, ...lines].join("\n")), shape, text);
@@ -239,9 +245,13 @@ class StepFigure {
         })
         .sort((a, b) => a.point.x - b.point.x)
         .map((end, k, all) => ({ ...end, across: (k + 1) / (all.length + 1) }));
+    const above = largest([...sources.values()].map((grid) => grid.y + grid.height));
+    const below = Math.min(...[...targets.values()].map((grid) => grid.rect(0).y));
     return [
-      ...ends(sources, false).map((end) => falling(end.point, top(seat, end.across), end.style, head)),
-      ...ends(targets, true).map((end) => falling(bottom(seat, end.across), end.point, end.style, head)),
+      ...ends(sources, false).map((end) => falling(end.point, top(seat, end.across), [above, seat.y], end.style, head)),
+      ...ends(targets, true).map((end) =>
+        falling(bottom(seat, end.across), end.point, [seat.y + seat.height, below], end.style, head),
+      ),
     ];
   }
 
@@ -263,9 +273,4 @@ function anchor(rect, grids, write) {
     write ? grid.rect(0).y < rect.y : grid.y + grid.height > rect.y + rect.height + 1,
   );
   return (write ? top : bottom)(rect, crosses ? 0.88 : 0.5);
-}
-
-/** @param {Processor} processor */
-function nameOf(processor) {
-  return processor.name || "main";
 }

@@ -127,7 +127,7 @@ class TimelineView {
       const arrow = straight(
         tail,
         head,
-        classes("message", { thin: shown.length > 150, lost: message.received < 0 }),
+        classes("message", { thin: shown.length > 150, faint: shown.length > 1500, lost: message.received < 0 }),
         shown.length > 150 ? 4 : 7,
       );
       arrow.addEventListener("click", () => this.#inspectMessage(message));

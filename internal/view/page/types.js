@@ -23,7 +23,7 @@
 /** @typedef {{site: number, text: string}} Mark */
 /** @typedef {{file: number, line: number, steps: number, work: number, reads: number, writes: number}} LineCost */
 /** @typedef {{steps: number, stride: number, peak: number[], work: number[]}} Activity */
-/** @typedef {{name: string, cells: number, bands: number, stride: number, reads: Levels, writes: Levels}} Heat */
+/** @typedef {{name: string, cells: number, bands: number, steps: number, stride: number, reads: Levels, writes: Levels}} Heat */
 /** @typedef {{total: number, most: number, levels: string}} Levels */
 
 /**
@@ -80,6 +80,7 @@
  * @property {string[]} notes
  * @property {string} help
  * @property {number[]} nodes
+ * @property {string} processor
  */
 
 /**
