@@ -179,8 +179,8 @@ func (s *span) join(other *span) {
 // finds them in the cache. The index stays, to name a processor in an error.
 func (w *worker) dropVariables(p *page) {
 	for _, r := range w.body.Slots {
-		if p.slots != nil && r != w.body.Index.Regs[0] {
-			w.unset(&p.slots[r])
+		if r != w.body.Index.Regs[0] {
+			w.forget(p, r)
 		}
 	}
 }

@@ -47,7 +47,7 @@ func (g *group) size() (n int) {
 // lanes lists a span's rows.
 func (s *span) lanes(from *arena[int32]) lanes {
 	l := lanes{page: s.page, first: s.rows.next(0), n: s.n}
-	if s.n > 1 && s.rows.last()-l.first >= s.n {
+	if s.n > 1 && s.n < s.page.rows && s.rows.last()-l.first >= s.n {
 		l.rows = from.take(s.n)
 		s.rows.list(l.rows)
 	}

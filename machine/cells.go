@@ -10,16 +10,18 @@ func (w *worker) locate(op *code.Op) ([]run, bool) {
 		lists = &w.log.offsets
 	}
 	base, index, low, length := w.get(op.A), w.get(op.B), w.get(op.C), w.get(op.D)
-	if index.col != nil && low.isUniform() && length.isUniform() && w.inOneArray(base) {
+	if !index.isFormula() && low.isUniform() && length.isUniform() && w.inOneArray(base) {
 		list := lists.take(w.lanes.n)
-		if !toOffsets(list, index.col, low.base, length.base) {
+		rising, ok := toOffsets(list, index.col(), low.base, length.base)
+		if !ok {
 			return nil, false
 		}
 		first := base.at(&w.lanes, 0)
 		for k := 0; base.step != 0 && k < len(list); k++ {
 			list[k] += int32(base.step) * int32(w.lanes.row(k)-w.lanes.first)
 		}
-		w.runs = append(w.runs, run{array: w.arrays[first>>offsetBits], n: len(list), list: list, first: int32(first), stride: 1})
+		ordered := rising && base.step >= 0 || base.step >= length.base
+		w.runs = append(w.runs, run{w.arrays[first>>offsetBits], len(list), list, int32(first), 1, ordered})
 		return w.runs[from:], true
 	}
 	addresses, ok := w.row(op, uniform(1))
@@ -40,18 +42,21 @@ func (w *worker) locate(op *code.Op) ([]run, bool) {
 // inOneArray reports whether addresses are a formula that stays within one array.
 func (w *worker) inOneArray(addresses vec) bool {
 	first, last := addresses.ends(&w.lanes)
-	return addresses.col == nil && first>>offsetBits == last>>offsetBits && !w.tuning.plain
+	return addresses.isFormula() && first>>offsetBits == last>>offsetBits && !w.tuning.plain
 }
 
+// toOffsets checks indices, and also reports whether they rise.
+//
 //go:noinline
-func toOffsets(offsets []int32, indices []int64, low, length int64) bool {
+func toOffsets(offsets []int32, indices []int64, low, length int64) (rising, ok bool) {
+	previous, falls := int64(-1), int64(0)
 	for k, index := range indices[:len(offsets)] {
-		if uint64(index-low) >= uint64(length) {
-			return false
+		if index -= low; uint64(index) >= uint64(length) {
+			return false, false
 		}
-		offsets[k] = int32(index - low)
+		offsets[k], previous, falls = int32(index), index, falls|(index+^previous)
 	}
-	return true
+	return falls >= 0, true
 }
 
 func (w *worker) addFormula(addresses vec, logged bool) {
@@ -69,11 +74,11 @@ func (w *worker) addFormula(addresses vec, logged bool) {
 
 func (w *worker) addRuns(addresses []int64, offsets []int32) {
 	for start, end := 0, 0; start < len(addresses); start = end {
-		id := addresses[start] >> offsetBits
+		id, previous, falls := addresses[start]>>offsetBits, int64(-1), int64(0)
 		for ; end < len(addresses) && addresses[end]>>offsetBits == id; end++ {
-			offsets[end] = int32(addresses[end])
+			offsets[end], previous, falls = int32(addresses[end]), addresses[end], falls|(addresses[end]+^previous)
 		}
-		w.runs = append(w.runs, run{array: w.arrays[id], n: end - start, list: offsets[start:end], stride: 1})
+		w.runs = append(w.runs, run{w.arrays[id], end - start, offsets[start:end], 0, 1, falls >= 0 && !w.tuning.plain})
 	}
 }
 
@@ -88,7 +93,7 @@ func (w *worker) addresses(runs []run) vec {
 			col = append(col, runs[i].array.address(runs[i].offset(k)))
 		}
 	}
-	return vec{col: col}
+	return column(col)
 }
 
 func (w *worker) fetch(op *code.Op, runs []run) {
@@ -114,14 +119,14 @@ func (w *worker) field(runs []run, field int) vec {
 	case len(runs) == 1 && r.isOneCell():
 		return uniform(r.array.field(field)[r.first])
 	case len(runs) == 1 && r.isDense():
-		return vec{col: r.array.field(field)[r.first:][:r.n]}
+		return column(r.array.field(field)[r.first:][:r.n])
 	}
 	col, done := w.newColumn(), 0
 	for i := range runs {
 		runs[i].load(col[done:done+runs[i].n], field)
 		done += runs[i].n
 	}
-	return vec{col: col}
+	return column(col)
 }
 
 func (w *worker) store(op *code.Op) {

@@ -56,7 +56,7 @@ func (w *worker) lanewise(op *code.Op) (vec, bool) {
 	if differ == 0 {
 		return uniform(col[0]), faults >= 0
 	}
-	return vec{col: col}, faults >= 0
+	return column(col), faults >= 0
 }
 
 func (w *worker) binary(op code.Opcode, a, b vec) (vec, bool) {
@@ -73,13 +73,13 @@ func (w *worker) binary(op code.Opcode, a, b vec) (vec, bool) {
 	}
 	as, col := w.column(a), w.newColumn()
 	if b.isUniform() && !w.tuning.plain && arith.ByWord(op, col, as, b.base) {
-		return vec{col: col}, true
+		return column(col), true
 	}
 	bs := w.column(b)
 	if op == code.Mul && !b.isUniform() && !w.tuning.plain && arith.MulSmall(col, as, bs) {
-		return vec{col: col}, true
+		return column(col), true
 	}
-	return vec{col: col}, operator.Columns(col, as, bs) >= 0
+	return column(col), operator.Columns(col, as, bs) >= 0
 }
 
 // shortcut applies an operator to two formulas, where the result is a formula again.
@@ -163,22 +163,34 @@ func (w *worker) withinBlock(op code.Opcode, a vec, b int64) (vec, bool) {
 // row checks an index, and returns the address of its row.
 func (w *worker) row(op *code.Op, stride vec) (vec, bool) {
 	base, index, low, length := w.get(op.A), w.get(op.B), w.get(op.C), w.get(op.D)
-	if base.col == nil && index.isTame() && low.isUniform() && length.isUniform() && stride.isUniform() {
+	if base.isFormula() && index.isTame() && low.isUniform() && length.isUniform() && stride.isUniform() {
 		first, last := index.ends(&w.lanes)
 		address := vec{base: base.base + (index.base-low.base)*stride.base, step: base.step + index.step*stride.base}
 		return address, max(uint64(first-low.base), uint64(last-low.base)) < uint64(length.base)
 	}
-	if !low.isUniform() || low.base != 0 {
-		low, _ = w.binary(code.WrapMul, low, uniform(-1))
-		index, _ = w.binary(code.WrapAdd, index, low)
-	}
+	index = w.affine(index, low, uniform(-1))
 	if !w.allBelow(index, length) {
 		return vec{}, false
 	}
-	if !stride.isUniform() || stride.base != 1 {
+	if stride != uniform(1) {
 		index, _ = w.binary(code.WrapMul, index, stride)
 	}
 	return w.binary(code.WrapAdd, base, index)
+}
+
+// affine returns first + k*stride, unchecked. It may return an operand.
+func (w *worker) affine(first, k, stride vec) vec {
+	if stride != uniform(1) {
+		k, _ = w.binary(code.WrapMul, k, stride)
+	}
+	switch uniform(0) {
+	case k:
+		return first
+	case first:
+		return k
+	}
+	sum, _ := w.binary(code.WrapAdd, first, k)
+	return sum
 }
 
 // allBelow reports whether each lane's index is from 0 and below its length.

@@ -69,7 +69,7 @@ func (w *worker) declare(d *code.Declaration, l *lanes, stmt *code.Stmt, get fun
 	for k := range addresses {
 		addresses[k] = a.address(a.Instance(k).First)
 	}
-	return vec{col: addresses}, nil
+	return column(addresses), nil
 }
 
 func (m *Machine) newArray(d *code.Declaration, l *lanes, get func(code.Reg) vec) *Array {
@@ -83,7 +83,7 @@ func (m *Machine) newArray(d *code.Declaration, l *lanes, get func(code.Reg) vec
 			if !v.isUniform() {
 				col := make([]int64, l.n)
 				v.writeTo(col, l)
-				v = vec{col: col}
+				v = column(col)
 			}
 			a.shape = append(a.shape, v)
 		}
@@ -94,7 +94,7 @@ func (m *Machine) newArray(d *code.Declaration, l *lanes, get func(code.Reg) vec
 // measure finds where each instance starts.
 func (m *Machine) measure(a *Array) *diag.Error {
 	total, sizes := int64(0), 1
-	if slices.ContainsFunc(a.shape[len(a.shape)/2:], func(v vec) bool { return v.col != nil }) {
+	if slices.ContainsFunc(a.shape[len(a.shape)/2:], func(v vec) bool { return !v.isFormula() }) {
 		sizes, a.starts = a.instances, make([]int32, 1, a.instances+1)
 	}
 	for k := range sizes {

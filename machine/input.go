@@ -106,7 +106,7 @@ func (m *Machine) drawInput(v *ir.Var, field int, words []int64, first int) {
 
 // fillInput makes the array of an input.
 func (m *Machine) fillInput(op *code.Op) *diag.Error {
-	input, regs := op.Arg.(*code.Input), m.root.base
+	input, regs := op.Arg.(*code.Input), m.root.regs
 	v, first := input.Var, lanes{page: m.root, n: 1}
 	var lens []int64
 	for _, r := range input.Lens {

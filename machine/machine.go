@@ -33,6 +33,7 @@ type Machine struct {
 	frames      frameTable
 	workers     []*worker
 	stretches   map[*code.Stmt]*stretch
+	sorting     [2][]labelledLane // spare lists for ranking
 	batch       batch
 	byReference [][]*record // spare lists for the reads of a step
 	stack       []frame     // of the processor that runs solo
@@ -89,12 +90,12 @@ func New(p *ir.Program, c Config) (*Machine, error) {
 	}
 	m.labelled = m.observed || m.orderMatters(c.Model.Writes)
 	m.counters, m.lastStep = make([]int64, len(m.code.Lines)*code.Counters), make([]int64, len(m.code.Lines))
-	m.frames.spare = make([][]*page, m.code.Bodies)
+	m.frames.spare = make([][2][]*page, m.code.Bodies)
 	m.workers = []*worker{m.newWorker()}
 	m.main = m.newThread(m.code.Main)
 	m.thread = m.main
-	m.root.base[code.Width] = allLabels
-	m.root.base[code.Place] = int64(m.home())
+	m.root.regs[code.Width] = allLabels
+	m.root.regs[code.Place] = int64(m.home())
 	return m, nil
 }
 

@@ -146,7 +146,7 @@ func (n *Node) askToMove(r *code.Request, regs []int64) (err *diag.Error) {
 
 // Deliver answers a Recv. It fails if the message does not fit the target.
 func (n *Node) Deliver(sender int, message *Message) error {
-	r, regs := n.asked, n.at.page.base
+	r, regs := n.asked, n.at.page.regs
 	target := n.machine.region(&r.Local, regs)
 	if !target.takes(&message.shape, true) {
 		return n.Fault(diag.Errorf(diag.Runtime, r.LocalAt, "node %d sent %s, which does not fit %s on node %d", sender, message.shape, target.shape, n.id).

@@ -71,7 +71,7 @@ func (v *Move) findVariable(inRoot bool) bool {
 		if !t.hasPassed(binding.From) || !binding.Type.IsArray() && !binding.InCell {
 			continue
 		}
-		whole := v.node.machine.window(&binding.Operand, t.root.base)
+		whole := v.node.machine.window(&binding.Operand, t.root.regs)
 		offset := int(v.view.first - whole.first)
 		switch {
 		case v.view.array == nil && (!inRoot || !slices.Equal(binding.Regs, v.about.Remote.Root.Regs)):
@@ -126,7 +126,7 @@ func (v *Move) remote() (region, *diag.Error) {
 
 // peerView finds the same view in the peer's variable.
 func (v *Move) peerView() (window, *diag.Error) {
-	w := v.peer.machine.window(&v.variable.Operand, v.peer.thread.root.base)
+	w := v.peer.machine.window(&v.variable.Operand, v.peer.thread.root.regs)
 	if v.path == nil {
 		for dim := range w.Dims {
 			w.lows[dim] += v.view.lows[dim]

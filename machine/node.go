@@ -86,9 +86,9 @@ func (m *Machine) beginCluster(spawn *code.Spawn) *diag.Error {
 	m.cluster.nodes = nil
 	for id := range int(count) {
 		n := &Node{machine: m, thread: m.newThread(spawn.Body), id: id}
-		n.thread.node, n.thread.root.base[code.Width] = n, allLabels
+		n.thread.node, n.thread.root.regs[code.Width] = n, allLabels
 		for _, arg := range spawn.Args {
-			n.thread.root.base[arg.To] = m.root.base[arg.From]
+			n.thread.root.regs[arg.To] = m.root.regs[arg.From]
 		}
 		m.cluster.nodes = append(m.cluster.nodes, n)
 		m.memory.used.Add(nodeBytes)
@@ -242,7 +242,7 @@ func (m *Machine) exchange(b *block, i int) (stop bool, _ error) {
 	n, pc := m.node, b.groups[i].pc
 	n.at, n.asked = b.groups[i].first(), b.body.Ops[pc].Arg.(*code.Request)
 	n.request.At = n.at.stmt.At
-	if err := cmp.Or(m.spend(5*controlEffort), n.ask(n.asked, n.at.page.base)); err != nil {
+	if err := cmp.Or(m.spend(5*controlEffort), n.ask(n.asked, n.at.page.regs)); err != nil {
 		return true, m.placed(err, n.at)
 	}
 	m.put(b, pc+1, b.take(i))

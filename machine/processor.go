@@ -135,7 +135,7 @@ func (m *Machine) salt(outside bool) int64 {
 }
 
 func (w *worker) entropy(outside bool) vec {
-	bits, _ := w.binary(code.Mix, uniform(w.salt(outside)), vec{col: w.keys(&w.lanes, w.stmt)})
+	bits, _ := w.binary(code.Mix, uniform(w.salt(outside)), column(w.keys(&w.lanes, w.stmt)))
 	return bits
 }
 

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"pram/machine/internal/code"
@@ -29,6 +30,14 @@ func (m *Machine) deal(parent identity, j, k int64) identity {
 
 func (m *Machine) identity(p processor) identity {
 	return m.within(identity{Place(p.word(code.Place)), p.word(code.Order), p.word(code.Width)}, p.stmt.Context)
+}
+
+// label is the first label of a processor's identity.
+func (m *Machine) label(p processor) int64 {
+	if inArm(p.stmt.Context) {
+		return m.identity(p).order
+	}
+	return p.word(code.Order)
 }
 
 func (m *Machine) within(frame identity, c *code.Context) identity {
@@ -92,34 +101,82 @@ func (m *Machine) ranksOf(j *job, l *lanes, ranks []int32) []int32 {
 func (m *Machine) rank() {
 	t := &m.batch
 	t.ranks = slices.Grow(t.ranks, t.active)[:t.active]
-	m.effort += 8 * int64(t.active)
+	m.effort += 12 * int64(t.active)
 	if t.isOneTeam() && !slices.ContainsFunc(t.jobs, func(j job) bool { return inArm(j.stmt().Context) }) && !m.tuning.plain {
 		t.rankByRow()
 		return
 	}
-	type entry struct {
-		label     int64
-		job, lane int32
+	entries := m.labelLanes()
+	if !m.tuning.plain {
+		entries = m.distribute(entries)
 	}
-	entries := make([]entry, 0, t.active)
-	for i := range t.jobs {
-		j, stmt := &t.jobs[i], t.jobs[i].stmt()
-		for k := range j.n {
-			entries = append(entries, entry{m.identity(processor{j.page, j.row(k), stmt}).order, int32(i), int32(k)})
+	for from, to := 0, 0; from < len(entries); from = to {
+		for to++; to < len(entries) && entries[to].bucket == entries[from].bucket; {
+			to++
+		}
+		if to-from > 1 {
+			slices.SortFunc(entries[from:to], m.byLabel)
 		}
 	}
-	who := func(e entry) processor { return t.jobs[e.job].processor(t.jobs[e.job].row(int(e.lane))) }
-	slices.SortFunc(entries, func(a, b entry) int {
-		if a.label != b.label && m.labelled && !m.tuning.plain {
-			return cmp.Compare(a.label, b.label)
-		}
-		m.effort += 50
-		return m.compare(who(a), who(b))
-	})
-	m.effort += 60 * int64(t.active)
 	for rank, e := range entries {
 		t.ranks[t.jobs[e.job].before+int(e.lane)] = int32(rank)
 	}
+}
+
+// labelledLane is one of the batch's processors, with its first label.
+type labelledLane struct {
+	label             int64
+	job, lane, bucket int32
+}
+
+func (m *Machine) labelLanes() []labelledLane {
+	t := &m.batch
+	entries := slices.Grow(m.sorting[0][:0], t.active)
+	for i := range t.jobs {
+		j, stmt := &t.jobs[i], t.jobs[i].stmt()
+		for k := range j.n {
+			e := labelledLane{job: int32(i), lane: int32(k)}
+			if m.labelled && !m.tuning.plain {
+				e.label = m.label(processor{j.page, j.row(k), stmt})
+			}
+			entries = append(entries, e)
+		}
+	}
+	m.sorting[0] = entries
+	return entries
+}
+
+// distribute sorts lanes into about as many buckets, by the leading bits in which their labels differ.
+func (m *Machine) distribute(entries []labelledLane) []labelledLane {
+	low, high := entries[0].label, entries[0].label
+	for _, e := range entries {
+		low, high = min(low, e.label), max(high, e.label)
+	}
+	shift := max(bits.Len64(uint64(high-low))-bits.Len(uint(len(entries))), 0)
+	next := make([]int32, (high-low)>>shift+2)
+	for i := range entries {
+		entries[i].bucket = int32((entries[i].label - low) >> shift)
+		next[entries[i].bucket+1]++
+	}
+	for bucket := range len(next) - 1 {
+		next[bucket+1] += next[bucket]
+	}
+	m.sorting[1] = slices.Grow(m.sorting[1][:0], len(entries))[:len(entries)]
+	for _, e := range entries {
+		m.sorting[1][next[e.bucket]] = e
+		next[e.bucket]++
+	}
+	return m.sorting[1]
+}
+
+// byLabel falls back on the paths where the labels have run out.
+func (m *Machine) byLabel(a, b labelledLane) int {
+	if m.effort += 10; a.label != b.label {
+		return cmp.Compare(a.label, b.label)
+	}
+	x, y := &m.batch.jobs[a.job], &m.batch.jobs[b.job]
+	m.effort += 300
+	return m.compare(x.processor(x.row(int(a.lane))), y.processor(y.row(int(b.lane))))
 }
 
 // rankByRow ranks the processors of one team, which the arms of an `if` have spread over jobs.

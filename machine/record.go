@@ -72,8 +72,8 @@ func (w *worker) logWrite(access *code.Access, runs []run) {
 		r.values = w.log.words.take(r.n * len(access.Fields))
 		for field, reg := range access.Fields {
 			v := w.get(reg)
-			if v.col != nil {
-				v.col = v.col[done:]
+			if !v.isFormula() {
+				v = column(v.col()[done:])
 			}
 			v.writeTo(r.values[field*r.n:][:r.n], &r.lanes)
 		}
@@ -95,7 +95,7 @@ func (w *worker) overwritten(runs []run, later []code.Reg) (marked []int64) {
 		}
 		same, _ := w.binary(code.Eq, w.addresses(runs), w.addresses(others))
 		if marked != nil {
-			same, _ = w.binary(code.Or, same, vec{col: marked})
+			same, _ = w.binary(code.Or, same, column(marked))
 		}
 		if col := w.column(same); slices.Contains(col, 1) {
 			marked = col

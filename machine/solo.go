@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"slices"
 	"unsafe"
 
 	"pram/lang/diag"
@@ -60,7 +59,7 @@ func (m *Machine) solo(b *block, until int64) error {
 		return nil
 	}
 	g := &b.groups[i]
-	m.stack[0] = frame{b.body, b.body.Ops, g.spans[0].page.base, g.pc}
+	m.stack[0] = frame{b.body, b.body.Ops, g.spans[0].page.regs, g.pc}
 	s := soloist{Machine: m, frame: &m.stack[0], fuel: m.fuel(until)}
 	s.row, s.spent = g.spans[0].lanes(nil), s.fuel
 	for _, other := range b.groups[i+1:] {
@@ -69,11 +68,11 @@ func (m *Machine) solo(b *block, until int64) error {
 			break
 		}
 	}
-	if s.row.page.slots != nil {
-		m.gathered = slices.Grow(m.gathered[:0], len(s.regs))
-		s.regs = m.gathered[:len(s.regs)]
-		for r := range s.regs {
-			s.regs[r] = s.row.page.word(code.Reg(r), s.row.first)
+	if s.regs == nil {
+		m.gathered = append(m.gathered[:0], s.body.Init...)
+		s.regs = m.gathered
+		for _, r := range s.body.Stored {
+			s.regs[r] = s.row.page.word(r, s.row.first)
 		}
 	}
 	fault := s.run()
@@ -240,7 +239,7 @@ func (s *soloist) call(spawn *code.Spawn) *diag.Error {
 		regs[arg.To] = from[arg.From]
 	}
 	for _, global := range spawn.Body.Globals {
-		regs[global.To] = s.main.root.base[global.From]
+		regs[global.To] = s.main.root.regs[global.From]
 	}
 	regs[code.Depth], callee.pc = depth, 0
 	s.depth++
@@ -281,7 +280,7 @@ func (s *soloist) handBack(i int) (processor, *diag.Error) {
 	spans := row.page.block.take(i)
 	for depth := 0; ; depth++ {
 		frame, b := &s.stack[depth], row.page.block
-		if row.page.slots != nil || depth > 0 {
+		if row.page.regs == nil || depth > 0 {
 			for _, r := range frame.body.Slots {
 				s.workers[0].write(&row, r, uniform(frame.regs[r]), false)
 			}

@@ -170,12 +170,18 @@ func (n *nursery) add(l *lanes) {
 			n.addRun(row, count)
 			continue
 		}
-		for position := range count {
+		for done := int64(0); done < count; {
 			if n.page == nil || n.page.rows+len(n.parents) == n.page.capacity {
 				n.nextPage(n.unborn)
 			}
-			n.parents, n.positions = append(n.parents, int32(row)), append(n.positions, position)
-			n.unborn--
+			from := len(n.parents)
+			to := from + int(min(count-done, int64(n.page.capacity-n.page.rows-from)))
+			n.parents, n.positions = n.parents[:to], n.positions[:to]
+			parents, positions := n.parents[from:], n.positions[from:to]
+			for i := range parents {
+				parents[i], positions[i] = int32(row), done+int64(i)
+			}
+			done, n.unborn = done+int64(to-from), n.unborn-int64(to-from)
 		}
 	}
 }
@@ -207,7 +213,7 @@ func (n *nursery) flush() {
 	case n.op.Code == code.Call && last-parents.first == size-1:
 		parents.rows = nil
 	}
-	positions := vec{col: n.positions}
+	positions := column(n.positions)
 	if parents.n == 1 {
 		positions = vec{base: n.positions[0] - int64(n.page.rows), step: 1}
 	}
@@ -230,12 +236,11 @@ func (n *nursery) populate(size int, parents lanes, positions vec) {
 	if n.op.Code == code.Fork {
 		n.write(&born, code.Position, positions, false)
 		n.lanes = born
-		index, _ := n.binary(code.WrapMul, positions, n.realign(n.read(&parents, n.op.C), &parents, &born))
-		index, _ = n.binary(code.WrapAdd, index, n.realign(n.read(&parents, n.op.B), &parents, &born))
-		n.write(&born, n.Body.Index.Regs[0], index, false)
+		first, stride := n.realign(n.read(&parents, n.op.B), &parents, &born), n.realign(n.read(&parents, n.op.C), &parents, &born)
+		n.write(&born, n.Body.Index.Regs[0], n.affine(first, positions, stride), false)
 	}
 	if n.labelled {
-		n.label(&born, &parents, positions)
+		n.bequeath(&born, &parents, positions)
 	}
 	n.scratch.reset()
 	if n.err == nil {
@@ -252,26 +257,26 @@ func (w *worker) realign(v vec, from, to *lanes) vec {
 	switch {
 	case from.n == 1:
 		return uniform(v.at(from, 0))
-	case v.col != nil || v.step == 0:
+	case !v.isFormula() || v.step == 0:
 		return v
 	case from.rows == nil && to.rows == nil:
 		return vec{base: v.base + v.step*int64(from.first-to.first), step: v.step}
 	}
-	return vec{col: w.columnOf(from, v)}
+	return column(w.columnOf(from, v))
 }
 
 func (n *nursery) deepen(parents *lanes) vec {
 	depth := n.read(parents, code.Depth)
 	deepest := depth.base + n.Depth
-	if depth.col == nil {
+	if depth.isFormula() {
 		depth = uniform(deepest)
 	} else {
 		col := n.scratch.words.take(parents.n)
 		deepest = 0
-		for k, d := range depth.col {
+		for k, d := range depth.col() {
 			col[k], deepest = d+n.Depth, max(deepest, d+n.Depth)
 		}
-		depth = vec{col: col}
+		depth = column(col)
 	}
 	if deepest > n.Limits.Depth && n.err == nil {
 		n.err = overLimit("depth", n.Limits.Depth)
@@ -279,8 +284,8 @@ func (n *nursery) deepen(parents *lanes) vec {
 	return depth
 }
 
-// label gives new rows their places, and their labels in processor order.
-func (n *nursery) label(born, parents *lanes, positions vec) {
+// bequeath gives new rows their places, and their labels in processor order.
+func (n *nursery) bequeath(born, parents *lanes, positions vec) {
 	places, orders, widths := n.scratch.words.take(born.n), n.scratch.words.take(born.n), n.scratch.words.take(born.n)
 	var parent identity
 	for k := range born.n {
@@ -297,14 +302,14 @@ func (n *nursery) label(born, parents *lanes, positions vec) {
 			break
 		}
 	}
-	labels := [...]vec{{col: orders}, {col: widths}}
+	labels := [...]vec{column(orders), column(widths)}
 	if parents.n == 1 {
 		labels = [...]vec{{base: orders[0] - widths[0]*int64(born.first), step: widths[0]}, uniform(widths[0])}
 	}
 	n.write(born, code.Order, labels[0], false)
 	n.write(born, code.Width, labels[1], false)
 	if n.Layout != nil {
-		n.write(born, code.Place, vec{col: places}, false)
+		n.write(born, code.Place, column(places), false)
 	}
 }
 
@@ -328,10 +333,8 @@ func (n *nursery) dismiss(b *block, pc int) {
 		if idle.n > 0 {
 			childless = append(childless, idle)
 		}
-		if s.page.slots != nil && !b.packed() {
-			for _, r := range n.Spent {
-				n.unset(&s.page.slots[r])
-			}
+		for k := 0; k < len(n.Spent) && !b.packed(); k++ {
+			n.forget(s.page, n.Spent[k])
 		}
 	}
 	n.put(b, n.wait, waiting)

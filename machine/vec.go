@@ -1,5 +1,7 @@
 package machine
 
+import "unsafe"
+
 // lanes are the rows of one page that run a statement together, in rising order.
 type lanes struct {
 	page  *page
@@ -26,35 +28,44 @@ func (l *lanes) part(from, to int) lanes {
 
 // vec is a word for each lane: a column, or else base + step*row. Most indices, sizes and
 // addresses have the second form, which costs nothing per lane to compute or to check.
+// It is three words, so that Go keeps it in registers.
 type vec struct {
-	col        []int64
-	base, step int64
+	words      *int64 // the first of a column
+	base, step int64  // base is a column's length
 }
 
 func uniform(word int64) vec { return vec{base: word} }
 
-func (v vec) isUniform() bool { return v.col == nil && v.step == 0 }
+func column(words []int64) vec { return vec{words: unsafe.SliceData(words), base: int64(len(words))} }
+
+func (v vec) col() []int64 { return unsafe.Slice(v.words, v.base) }
+
+func (v vec) isFormula() bool { return v.words == nil }
+
+func (v vec) isUniform() bool { return v.words == nil && v.step == 0 }
 
 // isTame reports whether the formula cannot overflow in any row, nor when two are added.
 func (v vec) isTame() bool {
-	return v.col == nil && uint64(v.base+1<<61) < 1<<62 && uint64(v.step+1<<50) < 1<<51
+	return v.isFormula() && uint64(v.base+1<<61) < 1<<62 && uint64(v.step+1<<50) < 1<<51
 }
 
 func (v vec) at(l *lanes, k int) int64 {
-	if v.col != nil {
-		return v.col[k]
+	if !v.isFormula() {
+		return v.col()[k]
 	}
 	return v.base + v.step*int64(l.row(k))
 }
 
-// ends returns the words of the first and the last lane.
-func (v vec) ends(l *lanes) (first, last int64) { return v.at(l, 0), v.at(l, l.n-1) }
+// ends returns a formula's words in the first and the last lane.
+func (v vec) ends(l *lanes) (first, last int64) {
+	return v.base + v.step*int64(l.first), v.base + v.step*int64(l.row(l.n-1))
+}
 
 // writeTo fills a column with the words of the lanes.
 func (v vec) writeTo(col []int64, l *lanes) {
 	switch {
-	case v.col != nil:
-		copy(col, v.col)
+	case !v.isFormula():
+		copy(col, v.col())
 	case v.step == 0:
 		fill(col, v.base)
 	case l.rows == nil:

@@ -45,7 +45,7 @@ func (w *worker) blend(tests []int64, then, otherwise vec) vec {
 	for k, test := range tests[:len(col)] {
 		col[k] = no[k] ^ (no[k]^yes[k])&-test
 	}
-	return vec{col: col}
+	return column(col)
 }
 
 // split evaluates each arm in its own lanes.
@@ -73,7 +73,7 @@ func (w *worker) split(results []code.Reg, tests []int64, arms [2][2]int) bool {
 	}
 	w.lanes, w.view = all, view
 	for i, r := range results {
-		w.setTemp(r, vec{col: cols[i]})
+		w.setTemp(r, column(cols[i]))
 	}
 	return true
 }

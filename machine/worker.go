@@ -132,17 +132,9 @@ func (w *worker) narrow(l lanes) {
 func (w *worker) get(r code.Reg) vec {
 	reg := &w.regs[r]
 	if reg.view != w.view {
-		w.load(r)
+		reg.vec, reg.view = w.read(&w.lanes, r), w.view
 	}
 	return reg.vec
-}
-
-func (w *worker) load(r code.Reg) {
-	if w.body.Constant[r] {
-		w.setTemp(r, uniform(w.body.Init[r]))
-	} else {
-		w.setTemp(r, w.read(&w.lanes, r))
-	}
 }
 
 func (w *worker) processor(k int) processor { return processor{w.lanes.page, w.lanes.row(k), w.stmt} }
@@ -165,8 +157,8 @@ func (w *worker) newColumn() []int64 { return w.scratch.words.take(w.lanes.n) }
 func (w *worker) column(v vec) []int64 { return w.columnOf(&w.lanes, v) }
 
 func (w *worker) columnOf(l *lanes, v vec) []int64 {
-	if v.col != nil {
-		return v.col
+	if !v.isFormula() {
+		return v.col()
 	}
 	col := w.scratch.words.take(l.n)
 	v.writeTo(col, l)
@@ -230,10 +222,10 @@ func (w *worker) run(from, to int) bool {
 }
 
 func (w *worker) duplicate(v vec) vec {
-	if v.col == nil {
+	if v.isFormula() {
 		return v
 	}
-	return vec{col: append(w.newColumn()[:0], v.col...)}
+	return column(append(w.newColumn()[:0], v.col()...))
 }
 
 // effect carries out an operation that involves the machine as a whole.

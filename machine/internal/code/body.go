@@ -43,9 +43,11 @@ type Body struct {
 	Spans    []diag.Span // of each operation
 	Stmts    []*Stmt     // the statement that each operation belongs to
 	Init     []int64     // the first word of each register
-	Slots    []Reg       // the registers that outlive a statement
-	Constant []bool      // whether each register is a constant
 	Temp     []bool      // whether each register is a temporary
+	Constant []bool
+	Stored   []Reg   // the other registers, which each frame has
+	SlotOf   []int32 // each register's place in Stored, or -1
+	Slots    []Reg   // those of Stored that the body's own statements set
 
 	Globals []Transfer // from the main frame, in a proc
 	Results []Reg      // of a proc

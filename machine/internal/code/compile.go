@@ -76,8 +76,12 @@ func (c *compiler) fail(err *diag.Error) {
 }
 
 func (c *compiler) newBody() *Body {
+	body := &Body{ID: c.out.Bodies}
 	c.out.Bodies++
-	return &Body{ID: c.out.Bodies - 1, Init: make([]int64, fixedRegs), Temp: make([]bool, fixedRegs), Constant: append([]bool{true}, make([]bool, fixedRegs-1)...)}
+	for r := range fixedRegs {
+		body.newReg(0, false, r == Zero)
+	}
+	return body
 }
 
 // number gives each key the next number when it is first seen.

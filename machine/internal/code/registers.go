@@ -13,16 +13,23 @@ type registers struct {
 	usedTemps int
 }
 
-func (b *builder) newReg(word int64, temp bool) Reg {
-	b.Init, b.Temp, b.Constant = append(b.Init, word), append(b.Temp, temp), append(b.Constant, false)
-	return Reg(len(b.Init) - 1)
+// newReg adds a register that is a temporary, a constant, or else stored in each frame.
+func (b *Body) newReg(word int64, temp, constant bool) Reg {
+	r, slot := Reg(len(b.Init)), int32(-1)
+	if !temp && !constant {
+		slot, b.Stored = int32(len(b.Stored)), append(b.Stored, r)
+	}
+	b.Init, b.Temp, b.Constant, b.SlotOf = append(b.Init, word), append(b.Temp, temp), append(b.Constant, constant), append(b.SlotOf, slot)
+	return r
 }
+
+func (b *Body) stored(word int64) Reg { return b.newReg(word, false, false) }
 
 func (b *builder) constant(word int64) Reg {
 	r, ok := b.constants[word]
 	if !ok {
-		r = b.newReg(word, false)
-		b.constants[word], b.Constant[r] = r, true
+		r = b.newReg(word, false, true)
+		b.constants[word] = r
 	}
 	return r
 }
@@ -37,7 +44,7 @@ func (b *builder) constantList(words []int64) []Reg {
 
 func (b *builder) temp() Reg {
 	if b.usedTemps == len(b.temps) {
-		b.temps = append(b.temps, b.newReg(0, true))
+		b.temps = append(b.temps, b.newReg(0, true, false))
 	}
 	b.usedTemps++
 	return b.temps[b.usedTemps-1]
@@ -46,7 +53,7 @@ func (b *builder) temp() Reg {
 // slot returns a register that lasts until the end of the scope.
 func (b *builder) slot() Reg {
 	if b.usedSlots == len(b.slots) {
-		b.slots = append(b.slots, b.newReg(0, false))
+		b.slots = append(b.slots, b.stored(0))
 		b.Slots = append(b.Slots, b.slots[b.usedSlots])
 	}
 	r := b.slots[b.usedSlots]
@@ -84,7 +91,7 @@ func (b *builder) capture(outer []Reg) []Reg {
 		case b.outer.Constant[from]:
 			r = b.constant(b.outer.Init[from])
 		default:
-			r = b.newReg(0, false)
+			r = b.stored(0)
 			b.captures = append(b.captures, Transfer{from, r})
 		}
 		regs[i], b.captured[from] = r, r

@@ -50,7 +50,7 @@ func (b *builder) lookup(v *ir.Var) *Binding {
 		binding.Regs = b.capture(b.outer.lookup(v).Regs)
 	case v.Mutable && !v.Shared:
 		for _, word := range b.Kept(v) {
-			r := b.newReg(word, false)
+			r := b.stored(word)
 			binding.Regs, b.mutable[r] = append(binding.Regs, r), true
 		}
 	default:
