@@ -2,7 +2,9 @@ package exercise
 
 import (
 	"archive/zip"
+	"cmp"
 	"crypto/rand"
+	"errors"
 	"io"
 	"io/fs"
 	"maps"
@@ -49,6 +51,13 @@ func (f Folder) Write(target string) error {
 	if _, err := os.Lstat(target); err == nil {
 		return diag.Errorf(diag.Input, diag.Span{}, "%s already exists", target).Hint("remove it, or choose another name")
 	}
+	if err := f.build(target); err != nil {
+		return diag.Errorf(diag.Input, diag.Span{}, "cannot write %s: %v", target, cmp.Or(errors.Unwrap(err), err))
+	}
+	return nil
+}
+
+func (f Folder) build(target string) error {
 	draft := filepath.Join(filepath.Dir(target), ".pram-"+rand.Text())
 	defer os.RemoveAll(draft)
 	for name, entry := range f {

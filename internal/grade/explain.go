@@ -55,7 +55,7 @@ func (t *trial) explain(ctx context.Context, a attempt) Finding {
 	}
 	message := a.mistake
 	if a.fault != nil {
-		fault := withoutFlags(a.fault)
+		fault := t.forStudents(a.fault)
 		message = diag.Shorten(fault.Message, shownLine)
 		detail.WriteString(rendered(fault) + "\n")
 	} else {
@@ -65,7 +65,7 @@ func (t *trial) explain(ctx context.Context, a attempt) Finding {
 			show("actual", expected.Name, a.run.Outputs[at].Value)
 		}
 	}
-	detail.WriteString(a.circumstances() + printed(ctx, a))
+	detail.WriteString(a.circumstances() + t.printed(ctx, a))
 	f := finding(fmt.Sprintf("at n = %s, %s", report.Number(a.Size), message), strings.TrimSuffix(detail.String(), "\n"))
 	f.size = a.Size
 	return f
@@ -78,8 +78,13 @@ func (t *trial) expectedLabel() string {
 	return "expected"
 }
 
-// withoutFlags rewords a limit, whose own message offers a flag that no student can pass to a grader.
-func withoutFlags(fault *diag.Error) *diag.Error {
+// forStudents rewords the faults whose advice is another model or a higher limit, which a grader does not give.
+func (t *trial) forStudents(fault *diag.Error) *diag.Error {
+	if fault.Kind == diag.Conflict {
+		reworded := *fault
+		reworded.Help, _, _ = strings.Cut(fault.Help, ", or allow")
+		return reworded.Note("this exercise's model is %s, whatever the program's model line says", t.Model)
+	}
 	if fault.Kind != diag.Limit {
 		return fault
 	}
@@ -121,12 +126,16 @@ func (a attempt) circumstances() string {
 
 // printed repeats an attempt for the start of what it prints. Graded runs drop their lines, so that
 // debugging output never costs a student anything.
-func printed(ctx context.Context, a attempt) string {
-	if !prints(a.job.Program) || a.fault != nil && limitOf(a.fault) == "memory" {
+func (s *Suite) printed(ctx context.Context, a attempt) string {
+	if !prints(a.job.Program) {
 		return ""
 	}
+	if s.memory.Acquire(ctx, memoryLimit) != nil {
+		return ""
+	}
+	defer s.memory.Release(memoryLimit)
 	var lines strings.Builder
-	a.job.Print, a.job.Settings.Limits.Print = &lines, shownPrinted
+	a.job.Print, a.job.Settings.Limits.Print, a.job.Settings.Limits.Memory = &lines, shownPrinted, memoryLimit
 	if _, err := a.job.Run(ctx); limitOf(err) == "print" {
 		lines.WriteString("...\n")
 	}

@@ -116,6 +116,14 @@ func TestTheScoreDoesNotDependOnACoresShareOfMemory(t *testing.T) {
 	assert.Equal(t, 1.0, result.Score, result.Report())
 }
 
+func TestFeedbackGivesNoAdviceThatAGraderWouldIgnore(t *testing.T) {
+	for _, result := range gradeAll(t, shipped(t, "sum"),
+		sumDeclarations+"pardo i in 0..<n { let first = A[0] }", sumDeclarations+"pardo i in 0..<n { total = i }", sumDeclarations+"while true { }") {
+		assert.Contains(t, result.Lessons(), "help: ")
+		assert.NotRegexp(t, "`model |--max-", result.Report())
+	}
+}
+
 func TestAFaultInTheExerciseStopsTheRun(t *testing.T) {
 	for want, e := range map[string]*exercise.Exercise{
 		"division by zero":                  edited(t, "sum", "total = A[0]", "total = A[0] + 0 / (n - 17)"),

@@ -19,7 +19,7 @@ const (
 	effortPerLabour  = 600 // for each unit of the reference's work
 	effortPerAllowed = 100 // for each unit of work that a ceiling allows
 	memoryLimit      = 256 << 20
-	sharedMemory     = 384 << 20 // for the first tries of all cores together
+	sharedMemory     = 384 << 20 // for all runs at one time
 )
 
 // An attempt is one run of a program on a case, and what was wrong with it.
@@ -34,7 +34,7 @@ type attempt struct {
 func (a attempt) right() bool { return a.fault == nil && a.mistake == "" }
 
 func (s *Suite) attempt(ctx context.Context, c *exercise.Case, job driver.Job) (attempt, error) {
-	job.Cores, job.Settings.Limits = s.cores, machine.Limits{Effort: s.effortFor(c), Memory: memoryLimit}
+	job.Cores, job.Settings.Limits = s.cores, machine.Limits{Effort: s.effortFor(c)}
 	a := attempt{Case: c, job: job}
 	run, err := s.withinMemory(ctx, job)
 	if exercise.IsProgramFault(err) {
@@ -57,18 +57,20 @@ func (s *Suite) effortFor(c *exercise.Case) int64 {
 	return int64(min(baseEffort+effort, float64(machine.DefaultLimits().Effort)))
 }
 
-// withinMemory tries a run in one core's share of memory, and again in the full limit if that is too
-// little. Such runs take turns, so the process stays small, and the score does not depend on the cores.
+// withinMemory tries a run in one core's share of memory, then in ever more up to the limit, waiting
+// until that much is free. So the process stays small, and the score does not depend on the cores.
 func (s *Suite) withinMemory(ctx context.Context, job driver.Job) (*driver.Result, error) {
-	job.Settings.Limits.Memory = s.share
-	run, err := job.Run(ctx)
-	if limitOf(err) != "memory" || s.share == memoryLimit {
-		return run, err
+	for memory := s.share; ; memory = min(4*memory, memoryLimit) {
+		if err := s.memory.Acquire(ctx, memory); err != nil {
+			return nil, err
+		}
+		job.Settings.Limits.Memory = memory
+		run, err := job.Run(ctx)
+		s.memory.Release(memory)
+		if limitOf(err) != "memory" || memory == memoryLimit {
+			return run, err
+		}
 	}
-	s.alone.Lock()
-	defer s.alone.Unlock()
-	job.Settings.Limits.Memory = memoryLimit
-	return job.Run(ctx)
 }
 
 // limitOf names the limit that stopped a run, or is empty.

@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"context"
 	"runtime"
-	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"pram/internal/driver"
 	"pram/internal/exercise"
@@ -23,9 +23,9 @@ type Suite struct {
 	cases   [][]*exercise.Case // per test
 	allowed [][]*growth.Class  // per test and ceiling: the growth to judge by, or nil
 
-	cores int        // for each run; 0 is all
-	share int64      // the memory that each run gets at first
-	alone sync.Mutex // held by the one run that needs more
+	cores  int                 // for each run; 0 is all
+	share  int64               // the memory that each run gets at first
+	memory *semaphore.Weighted // in bytes
 }
 
 // Prepare works an exercise out, and fails unless its reference earns full marks.
@@ -50,7 +50,7 @@ func prepare(ctx context.Context, e *exercise.Exercise, seed uint64) (*Suite, er
 	if err != nil {
 		return nil, err
 	}
-	s := &Suite{Exercise: e, cases: cases, share: memoryLimit}
+	s := &Suite{Exercise: e, cases: cases, share: memoryLimit, memory: semaphore.NewWeighted(sharedMemory)}
 	for k := range e.Tests {
 		s.allowed = append(s.allowed, s.allowedGrowth(k))
 	}
