@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -95,6 +96,7 @@ func (c *gradeCmd) grade(ctx context.Context, s *streams, e *exercise.Exercise, 
 	if err != nil {
 		return nil, err
 	}
+	debug.SetGCPercent(300) // runs make much garbage and keep little; the heap's limit still holds
 	status := terminal.NewProgress(s.err)
 	defer status.Clear()
 	return suite.Class(ctx, all, func(done int) { status.Update("graded %d of %d", done, len(all)) })

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"pram/internal/driver"
@@ -20,6 +21,7 @@ const (
 	effortPerAllowed = 100 // for each unit of work that a ceiling allows
 	memoryLimit      = 256 << 20
 	sharedMemory     = 384 << 20 // for all runs at one time
+	manyCells        = 1 << 23
 )
 
 // An attempt is one run of a program on a case, and what was wrong with it.
@@ -66,8 +68,12 @@ func (s *Suite) withinMemory(ctx context.Context, job driver.Job) (*driver.Resul
 		}
 		job.Settings.Limits.Memory = memory
 		run, err := job.Run(ctx)
+		short := limitOf(err) == "memory"
+		if short || run != nil && run.Memory > manyCells {
+			runtime.GC() // or the next run would start on top of this one's garbage
+		}
 		s.memory.Release(memory)
-		if limitOf(err) != "memory" || memory == memoryLimit {
+		if !short || memory == memoryLimit {
 			return run, err
 		}
 	}

@@ -2,8 +2,8 @@
 package grade
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"runtime"
 	"sync/atomic"
 
@@ -89,11 +89,18 @@ func (s *Suite) Class(ctx context.Context, all []submission.Submission, progress
 	var done atomic.Int64
 	for k, one := range all {
 		group.Go(func() error {
-			return cmp.Or(ctx.Err(), driver.Guard(func() (err error) {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			err := driver.Guard(func() (err error) {
 				results[k], err = s.grade(ctx, one)
-				progress(int(done.Add(1)))
 				return err
-			}))
+			})
+			if fault, ok := errors.AsType[*diag.Error](err); ok {
+				fault.Note("this was while grading %s; no scores were given", one.File)
+			}
+			progress(int(done.Add(1)))
+			return err
 		})
 	}
 	return results, group.Wait()
