@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -178,4 +179,27 @@ func TestSuggestedCeilingsAdmitTheReferenceAndKeepItsGrowth(t *testing.T) {
 	assert.Equal(t, "log n, n", fmt.Sprint(steps.Growth, ", ", work.Growth))
 	_, err = Prepare(t.Context(), edited(t, "sum", "20 * log2(n) + 30", steps.AtMost, "40 * n + 50", work.AtMost), 1)
 	require.NoError(t, err)
+}
+
+func TestACheckerSeesTheOriginalTheAnswerAndTheReferences(t *testing.T) {
+	e, err := exercise.Read(fstest.MapFS{
+		exercise.SpecFile: {Data: []byte(`format = 1
+			title = "Move the largest to the front"
+			inputs = ["A: int[n]"]
+			outputs = ["A"]
+			model = "crew"
+			[[test]]
+			name = "three"
+			values = { A = [1, 2, 3] }`)},
+		exercise.ReferenceFile: {Data: []byte("input A: int[n]\noutput A\n(A[0], A[2]) = (A[2], A[0])")},
+		exercise.CheckerFile: {Data: []byte(`input original_A: int[n]; input A: int[n]; input expected_A: int[n]
+			output ok = A[0] == expected_A[0] and A[1] * A[2] == original_A[0] * original_A[1]`)},
+	}, "front", "front")
+	require.NoError(t, err)
+	suite, err := Prepare(t.Context(), e, 1)
+	require.NoError(t, err)
+	const start = "input A: int[n]\noutput A\n"
+	results := gradeAll(t, suite, start+"A = [3, 1, 2]", start+"A = 3")
+	assert.Equal(t, 1.0, results[0].Score)
+	assert.Equal(t, "at n = 3, the checker rejects this answer", results[1].Reason)
 }
