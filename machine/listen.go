@@ -149,8 +149,5 @@ func (m *Machine) tell(fault *diag.Error) error {
 			s.Accesses = append(s.Accesses, Access{r.At, r.Reference, r.Write, r.array, m, r})
 		}
 	}
-	if !t.jobsInOrder() && len(t.ranks) == 0 {
-		m.rank() // now, so that the listener may ask from several goroutines
-	}
 	return m.Listener.Step(s)
 }

@@ -12,6 +12,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"sync"
 
 	"pram/lang/diag"
 	"pram/lang/ir"
@@ -34,6 +35,7 @@ type Machine struct {
 	workers     []*worker
 	stretches   map[*code.Stmt]*stretch
 	sorting     [2][]labelledLane // spare lists for ranking
+	ranking     sync.Mutex
 	batch       batch
 	byReference [][]*record // spare lists for the reads of a step
 	stack       []frame     // of the processor that runs solo

@@ -242,7 +242,7 @@ func (m *Machine) exchange(b *block, i int) (stop bool, _ error) {
 	n, pc := m.node, b.groups[i].pc
 	n.at, n.asked = b.groups[i].first(), b.body.Ops[pc].Arg.(*code.Request)
 	n.request.At = n.at.stmt.At
-	if err := cmp.Or(m.spend(5*controlEffort), n.ask(n.asked, n.at.page.regs)); err != nil {
+	if err := cmp.Or(m.spend(3*controlEffort), n.ask(n.asked, n.at.page.regs)); err != nil {
 		return true, m.placed(err, n.at)
 	}
 	m.put(b, pc+1, b.take(i))

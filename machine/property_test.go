@@ -126,7 +126,8 @@ func checkReference(t testing.TB, source string, seed uint64) bool {
 	if fault.kind != "" || got.fault != nil {
 		require.NotNil(t, got.fault, "want %v; %s", fault, context)
 		access, _ := got.fault.Details["access"].(string)
-		require.Equal(t, fault, refFault{string(got.fault.Kind), access}, context)
+		actual := refFault{string(got.fault.Kind), access}
+		require.Equal(t, fault, actual, context)
 		require.Equal(t, want.report.Steps, got.Report.Steps, context)
 		return false
 	}

@@ -88,9 +88,11 @@ func (m *Machine) ranksOf(j *job, l *lanes, ranks []int32) []int32 {
 	if t.jobsInOrder() {
 		return ranks
 	}
+	m.ranking.Lock() // a listener may ask from several goroutines
 	if len(t.ranks) == 0 {
 		m.rank()
 	}
+	m.ranking.Unlock()
 	for k, position := range ranks {
 		ranks[k] = t.ranks[position]
 	}

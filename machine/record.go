@@ -49,7 +49,8 @@ func (w *worker) addRecord(access *code.Access, r *run, from int) *record {
 	logged := &w.records[len(w.records)-1]
 	if w.echoes(access, r) {
 		logged.n, logged.omitted = 2, r.n-2
-		rows := append(w.log.offsets.take(2)[:0], int32(w.lanes.row(from)), int32(w.lanes.row(from+1)))
+		rows := w.log.offsets.take(2)
+		rows[0], rows[1] = int32(w.lanes.row(from)), int32(w.lanes.row(from+1))
 		logged.lanes = lanes{w.lanes.page, int(rows[0]), 2, rows}
 	} else {
 		w.keepRows()

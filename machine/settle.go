@@ -6,7 +6,7 @@ import (
 )
 
 // controlEffort is about what the scheduler spends on moving one span.
-const controlEffort = 30
+const controlEffort = 50
 
 // enqueue notes that a block may have free statements to run.
 func (t *thread) enqueue(b *block) {
@@ -68,12 +68,13 @@ func (m *Machine) runFree(b *block, i int) error {
 	if !op.Code.IsControl() {
 		m.batch.begin(code.Untimed)
 		m.addJobs(b, b.groups[i:i+1])
+		m.batch.effort += stepEffort / 2
 		err := m.evaluate()
 		if err == nil {
 			m.moveOn(b, i)
 		}
 		m.endBatch()
-		return err
+		return m.blame(err, who)
 	}
 	err := m.spend(controlEffort * int64(len(g.spans)))
 	if err == nil {

@@ -144,7 +144,9 @@ func (s *soloist) perform(op *code.Op) *failure {
 	case code.Store:
 		err = s.storeWords(op.Arg.(*code.Access), in[0])
 	case code.Declare, code.Free, code.Shuffle, code.Entropy, code.Print, code.Tally:
-		err = s.soloEffect(op)
+		if err = s.soloEffect(op); err == nil {
+			err = s.spend(0)
+		}
 	default:
 		result, fault := s.apply(op, in[0], in[1], in[2], in[3], in[4])
 		switch {

@@ -247,7 +247,7 @@ func (n *nursery) populate(size int, parents lanes, positions vec) {
 		n.err = n.memory.check()
 	}
 	if n.err == nil {
-		n.err = n.spend(4*controlEffort + int64(parents.n*(len(n.Args)+4)))
+		n.err = n.spend(6*controlEffort + int64(parents.n*(len(n.Args)+4)))
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // stepEffort is about what a step costs, apart from its statements.
-const stepEffort = 100
+const stepEffort = 250
 
 // batch is what is being evaluated together: a step, or one free statement.
 type batch struct {
@@ -87,8 +87,9 @@ func (m *Machine) addJobs(b *block, groups []group) {
 		t.cursors = append(t.cursors, cursor)
 	}
 	t.jobs = slices.Grow(t.jobs, len(groups[0].spans))
-	for order, next := -1, 0; next < len(b.pages); {
-		order, next = next, len(b.pages)
+	for next := 0; next < len(b.pages); {
+		order := next
+		next = len(b.pages)
 		for i, g := range groups {
 			if k := t.cursors[i]; k < len(g.spans) && g.spans[k].page.order == order {
 				t.add(&g.spans[k], g.pc)
@@ -141,7 +142,8 @@ func (m *Machine) takeStep(timing code.Timing, until int64) error {
 	}
 	for _, b := range m.awake {
 		// A step only leads forward, so going backward moves no row twice.
-		for i := len(b.groups) - 1; i >= 0; i-- {
+		for i := len(b.groups); i > 0; {
+			i--
 			if b.body.Stmts[b.groups[i].pc].Timing == timing {
 				m.moveOn(b, i)
 			}
@@ -235,7 +237,7 @@ func (m *Machine) perform(first processor) error {
 	t.judgeReads = timed && t.active > 1 && m.judgesReads()
 	t.heard.Clash = Clash{}
 
-	fault := m.evaluateStep()
+	fault := m.evaluate()
 	if fault == nil {
 		fault = m.judgeAndCommit()
 	}

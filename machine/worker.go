@@ -49,16 +49,8 @@ func (m *Machine) newWorker() *worker {
 	return &worker{Machine: m, scratch: m.memory.newBuffers(), log: m.memory.newBuffers()}
 }
 
-// evaluate runs the jobs of a free statement.
-func (m *Machine) evaluate() error {
-	if err := m.evaluateStep(); err != nil {
-		return err
-	}
-	return nil
-}
-
-// evaluateStep runs the batch's jobs, and gathers their records.
-func (m *Machine) evaluateStep() *diag.Error {
+// evaluate runs the batch's jobs, and gathers their records.
+func (m *Machine) evaluate() *diag.Error {
 	t := &m.batch
 	if err := m.spend(t.effort); err != nil {
 		return m.placed(err, t.jobs[0].processor(t.jobs[0].span.rows.next(0)))

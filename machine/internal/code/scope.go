@@ -81,9 +81,9 @@ func (b *builder) hold(v *ir.Var, x value) value {
 }
 
 // bind brings a variable into scope, and gives a shared one its cell.
-func (b *builder) bind(v *ir.Var, x value) *Binding {
+func (b *builder) bind(v *ir.Var, x value) {
 	if v == nil {
-		return nil
+		return
 	}
 	binding := &Binding{Var: v, Operand: Operand{Type: v.Type, Regs: x.regs}, owner: x.owner}
 	if v.Shared {
@@ -96,7 +96,6 @@ func (b *builder) bind(v *ir.Var, x value) *Binding {
 	if v.Name != "" {
 		binding.Up, b.visible = b.visible, binding
 	}
-	return binding
 }
 
 func (b *builder) newCell(v *ir.Var, first []Reg) (address Reg) {
@@ -111,8 +110,8 @@ func (b *builder) newCell(v *ir.Var, first []Reg) (address Reg) {
 }
 
 // define declares a variable with a value that costs no step.
-func (b *builder) define(v *ir.Var, compute func() value) *Binding {
+func (b *builder) define(v *ir.Var, compute func() value) {
 	var x value
 	b.statement(false, func() { x = b.hold(v, compute()) })
-	return b.bind(v, x)
+	b.bind(v, x)
 }
