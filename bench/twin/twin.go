@@ -1,0 +1,71 @@
+// Package twin holds each benchmark program as plain, unchecked, single-threaded Go loops.
+//
+// A twin does the work of its program, in the order that suits one core best. Where all reads of a
+// step must come before its writes, it loops in a direction that makes that so, or keeps two arrays.
+package twin
+
+import "math"
+
+// Func computes a program's first output for a size, as words: the last field of each cell.
+type Func func(n int) []int
+
+// All returns the twins by the names of their programs.
+func All() map[string]Func {
+	return map[string]Func{
+		"scan":           scan,
+		"doubling":       doubling,
+		"list_rank":      listRank,
+		"bitonic":        bitonic,
+		"matrix":         matrix,
+		"stencil":        stencil,
+		"write_sum":      writeSum,
+		"write_max":      writeMax,
+		"write_priority": writePriority,
+		"write_common":   writeCommon,
+		"tuples":         tuples,
+		"private_arrays": privateArrays,
+		"collatz":        collatz,
+		"calls":          calls,
+		"merge_sort":     mergeSort,
+		"tree_sum":       treeSum,
+		"insertion_sort": insertionSort,
+		"fibonacci":      fibonacci,
+
+		"odd_even":       oddEven,
+		"floyd":          floyd,
+		"life":           life,
+		"mandelbrot":     mandelbrot,
+		"gcd":            gcd,
+		"write_min":      writeMin,
+		"forest":         forest,
+		"block_sort":     blockSort,
+		"recursive_scan": recursiveScan,
+		"edit_distance":  editDistance,
+	}
+}
+
+// squares is the data that most programs start from.
+func squares(n int) []int {
+	a := make([]int, n)
+	for i := range a {
+		a[i] = i * i % 1000003
+	}
+	return a
+}
+
+func words[T any](values []T, word func(T) int) []int {
+	out := make([]int, len(values))
+	for i, v := range values {
+		out[i] = word(v)
+	}
+	return out
+}
+
+func floatBits(x float64) int { return int(math.Float64bits(x)) }
+
+func boolBit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
