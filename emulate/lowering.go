@@ -71,7 +71,7 @@ func New(c Config) (*Lowering, error) {
 
 func newNetwork(c Config) (*topology.Network, error) {
 	net, err := topology.New(c.Machine, c.Procs)
-	if fault := (*diag.Error)(nil); errors.As(err, &fault) && errors.Is(err, topology.ErrUnknown) {
+	if fault, ok := errors.AsType[*diag.Error](err); ok && errors.Is(err, topology.ErrUnknown) {
 		fault.Note("--machine also takes %s", BSP)
 	}
 	if err != nil {

@@ -11,7 +11,6 @@ import (
 	"pram/emulate/topology"
 	"pram/internal/files"
 	"pram/internal/netreport"
-	"pram/internal/sweep"
 	"pram/lang/diag"
 )
 
@@ -91,7 +90,7 @@ func (c *netCmd) study(ctx context.Context, questions netreport.Questions) ([]*n
 
 // networks are those named, or else every family that comes in the size asked for.
 func (c *netCmd) networks() []string {
-	if names := sweep.SplitNetworks(strings.Join(c.Names, ",")); len(names) > 0 {
+	if names := topology.SplitNames(strings.Join(c.Names, ",")); len(names) > 0 {
 		return names
 	}
 	return slices.DeleteFunc(topology.Families(), func(family string) bool {

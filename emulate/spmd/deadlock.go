@@ -32,7 +32,7 @@ type wait struct {
 func (c *Cluster) deadlock(waiting []int) *diag.Error {
 	cycle := c.cycle(waiting)
 	first := c.culprit(waiting, cycle)
-	e := diag.Errorf(diag.Deadlock, first.at(), "%s for ever", counted(waiting, "waits", "wait")).
+	e := diag.Errorf(diag.Deadlock, first.at(), "%s for ever", theyWait(waiting)).
 		Labelled("node %d waits here", first.id).With("waiting", waiting)
 
 	shown := waiting[:min(len(waiting), shownNodes)]
@@ -202,12 +202,11 @@ func mark(e *diag.Error, at diag.Span, format string, args ...any) {
 	}
 }
 
-// counted puts a verb after a list of nodes.
-func counted(ids []int, singular, plural string) string {
+func theyWait(ids []int) string {
 	if len(ids) == 1 {
-		return nodeList(ids) + " " + singular
+		return nodeList(ids) + " waits"
 	}
-	return nodeList(ids) + " " + plural
+	return nodeList(ids) + " wait"
 }
 
 // nodeList writes "node 3", "nodes 0, 2 and 5" or, of many, "64 nodes".

@@ -3,6 +3,7 @@ package topology
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -132,4 +133,9 @@ func (f family) misfit(nodes int) error {
 func (f family) tooLarge() error {
 	return inputError("this %s is too large", f.name).
 		Hint("a network may have up to %d nodes, in up to %d dimensions", MaxNodes, maxSides)
+}
+
+// SplitNames splits a list of networks at its commas, but for the one in a name such as kautz:3,6.
+func SplitNames(list string) []string {
+	return regexp.MustCompile(`[^,\s][^,]*(,\s*\d+)*`).FindAllString(list, -1)
 }

@@ -102,3 +102,7 @@ func TestBadFailures(t *testing.T) {
 		assertInputError(t, err, c.want)
 	}
 }
+
+func TestAListOfNamesKeepsEachWhole(t *testing.T) {
+	assert.Equal(t, []string{"ring", "kautz:3,6", "mesh:2x3"}, topology.SplitNames("ring, kautz:3,6,mesh:2x3"))
+}

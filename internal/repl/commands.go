@@ -2,36 +2,15 @@ package repl
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"pram/emulate"
 	"pram/examples"
 	"pram/internal/console"
-	"pram/internal/debug"
-	"pram/internal/manual"
-	"pram/lang"
 	"pram/machine"
 )
 
 // statement marks a command whose argument may run over several lines.
 const statement = "[STATEMENT]"
-
-const introduction = `Type a statement or an expression. An open brace goes on to the next line.
-Tab completes, Ctrl-C stops an entry and undoes it, and Ctrl-D leaves.
-
-`
-
-const cheatSheet = `  var A: int[8]                      an array from 0; int[1..8] runs from 1
-  let n = len(A)                     a name for a value
-  pardo i in 0..<n { A[i] = i * i }  one processor for each i, in lock step
-  pardo { f(L); f(R) }               one processor for each statement
-  for h in 1..log2(n) { }            a sequential loop; also while, and if and else
-  proc add(a, b) { return a + b }    a procedure; it may hold pardo
-  import prefix                      a library module; :help library lists them
-  print(A); assert n > 0, "empty"    free, and outside the model
-  spmd { send x to 0; ... }          a block that every node runs
-`
 
 func (r *REPL) commands() console.Commands {
 	return console.Commands{
@@ -60,56 +39,4 @@ func (r *REPL) reset(context.Context, string) error {
 	r.forget()
 	r.remark("All variables and procs are forgotten.")
 	return nil
-}
-
-func (r *REPL) help(_ context.Context, topic string) error {
-	page, err := r.page(topic)
-	r.console.Printf("%s", page)
-	return err
-}
-
-func (r *REPL) page(topic string) (string, error) {
-	library, err := manual.Open(r.console.Style)
-	if err != nil {
-		return "", err
-	}
-	for _, proc := range r.names.Procs() {
-		if proc.Name == topic && !proc.At.File.Library {
-			return library.Proc(proc), nil
-		}
-	}
-	command, found := r.commands().Find(":" + strings.TrimPrefix(topic, ":"))
-	switch {
-	case topic == "":
-		return introduction + r.commands().Help(), nil
-	case topic == "library":
-		return library.Index(), nil
-	case topic == "language" || slices.Contains(lang.Keywords(), topic) && !found:
-		return cheatSheet, nil
-	case found && command.Names[0] == ":debug":
-		return console.Commands{command}.Help() + "\nAt its prompt:\n" + debug.Help(), nil
-	case found:
-		return console.Commands{command}.Help(), nil
-	}
-	return library.Page(topic)
-}
-
-// splitWords splits a path, which may be in quotes, from the `name=value` words after it. A value may hold spaces.
-func splitWords(text string) ([]string, error) {
-	path, rest := console.Cut(text)
-	if strings.HasPrefix(text, `"`) {
-		var closed bool
-		if path, rest, closed = strings.Cut(text[1:], `"`); !closed {
-			return nil, console.Misuse("the quote before the file's name is not closed")
-		}
-	}
-	words := []string{path}
-	for word := range strings.FieldsSeq(rest) {
-		if last := len(words) - 1; last > 0 && !strings.Contains(word, "=") {
-			words[last] += " " + word
-		} else {
-			words = append(words, word)
-		}
-	}
-	return words, nil
 }

@@ -102,37 +102,6 @@ func finish(ctx context.Context, job driver.Job) (*driver.Run, error) {
 	return run, nil
 }
 
-// Load runs a program, with its data, as one entry. A model that the session was started with overrides the program's.
-// A fault in the program is only shown, so that the user can look into it; one in the call is returned.
-func (r *REPL) Load(path, input string, assignments []string) error {
-	err := r.console.Do(func(ctx context.Context) error {
-		return r.loadFile(ctx, path, source{input: input, assignments: assignments, model: r.settings.Model})
-	})
-	if err != nil && report.Fault(err).Kind == diag.Input {
-		return err
-	}
-	r.console.Report(err)
-	return nil
-}
-
-func (r *REPL) load(ctx context.Context, argument string) error {
-	words, err := splitWords(argument)
-	if err != nil {
-		return err
-	}
-	return r.loadFile(ctx, words[0], source{assignments: words[1:]})
-}
-
-func (r *REPL) loadFile(ctx context.Context, path string, s source) (err error) {
-	if path == "-" {
-		return console.Misuse("standard input is the prompt's own").Hint("name a file, or paste the program")
-	}
-	if s.file, err = r.loader.Source(path); err != nil {
-		return err
-	}
-	return r.enter(ctx, s)
-}
-
 // sourceOf is the statement that a command is given or, without one, the entry that has just failed.
 func (r *REPL) sourceOf(text string) (source, error) {
 	switch {

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"pram/emulate"
 	"pram/emulate/spmd"
+	"pram/emulate/topology"
 	"pram/internal/driver"
 	"pram/internal/values"
 	"pram/lang/diag"
@@ -78,7 +78,7 @@ func flagAxis(flag Flag) (*Axis, error) {
 	var err error
 	switch flag.Name {
 	case "machine":
-		items = SplitNetworks(list)
+		items = topology.SplitNames(list)
 	case "model", "layout", "switching":
 		items = split(list)
 	default:
@@ -95,11 +95,6 @@ func flagAxis(flag Flag) (*Axis, error) {
 		fault.Message = "--" + flag.Name + ": " + fault.Message
 	}
 	return axis, err
-}
-
-// SplitNetworks splits a list at its commas, but for the one in a name such as kautz:3,6.
-func SplitNetworks(list string) []string {
-	return regexp.MustCompile(`[^,\s][^,]*(,\s*\d+)*`).FindAllString(list, -1)
 }
 
 func flagChoice(flag, text string) (Choice, error) {

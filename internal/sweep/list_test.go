@@ -46,5 +46,4 @@ func TestExpandRefuses(t *testing.T) {
 
 func TestSplitKeepsValuesWhole(t *testing.T) {
 	assert.Equal(t, []string{"[1,2]", `"a,\"]"`, "3"}, split(`[1,2], "a,\"]",3`))
-	assert.Equal(t, []string{"ring", "kautz:3,6", "mesh:2x3"}, SplitNetworks("ring, kautz:3,6,mesh:2x3"))
 }
