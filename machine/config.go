@@ -66,8 +66,9 @@ type Report struct {
 	Memory     int64
 	Time       int64 // Brent's turns, if Config.Procs is set
 
-	Drawn      []string  // the inputs that were drawn at random
-	LostUpdate diag.Span // the first concurrent `+=` that lost updates; File is nil if none did
+	Drawn      []string   // the inputs that were drawn at random
+	Overruled  []Variable // params that were given, but that the shape of the data set to these instead
+	LostUpdate diag.Span  // the first concurrent `+=` that lost updates; File is nil if none did
 	Lines      []LineCost
 }
 

@@ -76,13 +76,12 @@ func (m *Machine) bindInput(input *ir.Input, given map[*ir.Var][]int64, setBy ma
 		if known != nil && slices.Contains(value.Lens[:rule.Dim], 0) {
 			continue // no row tells this length
 		}
-		if known != nil && known[0] != size {
-			other := "it is set to"
-			if name := setBy[rule.Param]; name != "" {
-				other = "`" + name + "` makes it"
+		if other := setBy[rule.Param]; known != nil && known[0] != size {
+			if other != "" {
+				return diag.Errorf(diag.Input, input.At, "the data for `%s` makes %s = %d, but `%s` makes it %d", v.Name, rule.Param.Name, size, other, known[0]).
+					Hint("give data whose sizes agree")
 			}
-			return diag.Errorf(diag.Input, input.At, "the data for `%s` makes %s = %d, but %s %d", v.Name, rule.Param.Name, size, other, known[0]).
-				Hint("give data whose sizes agree; `%s` need not be given beside the data", rule.Param.Name)
+			m.report.Overruled = append(m.report.Overruled, Variable{rule.Param.Name, Int(size)})
 		}
 		given[rule.Param], setBy[rule.Param] = []int64{size}, v.Name
 	}

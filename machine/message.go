@@ -77,7 +77,7 @@ func (r *region) field(field, cells int) []int64 {
 	switch {
 	case r.slots != nil:
 		return r.regs[r.slots[field]:][:1]
-	case cells == 0:
+	case cells == 0 || r.array == nil:
 		return nil
 	}
 	return r.array.field(field)[r.first:][:cells]

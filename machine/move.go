@@ -191,6 +191,9 @@ func (v *Move) read() *diag.Error {
 	case v.Put:
 		v.target = remote
 	default:
+		if a := v.target.array; a != nil && a.alive == 0 {
+			v.target.array = nil // its block has ended, so nobody can see the value
+		}
 		v.message, err = v.node.machine.pack(&remote, v.at)
 	}
 	if err == nil && !v.target.takes(&v.message.shape, false) {

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"pram/lang/diag"
-	"pram/machine/internal/arith"
 	"pram/machine/internal/code"
 )
 
@@ -222,35 +221,17 @@ func (n *Node) trespass(at diag.Span, a *Array, offset int32) *diag.Error {
 	return err.Hint("after `let (lo, hi) = share(%d)`, this node's rows, counted from 0, are `lo..<hi`; others must come in a message", rows)
 }
 
-// computes carries out an Exchange that is a valid compute.
-func (n *Node) computes(op *code.Op, regs []int64) bool {
-	r := op.Arg.(*code.Request)
-	if r.Kind != code.Compute {
-		return false
-	}
-	amount := arith.Float(regs[r.Local.Regs[0]])
-	if !(amount >= 0) || math.IsInf(amount+n.request.Compute, 0) || n.machine.code.Watchful {
-		return false
-	}
-	n.request.Compute += amount
-	return true
-}
-
-// exchange turns the Exchange that a node has reached into its request, and reports whether the
-// node must stop for it.
-func (m *Machine) exchange(b *block, i int) (stop bool, _ error) {
+// exchange turns the Exchange that a node has reached into its request.
+func (m *Machine) exchange(b *block, i int) error {
 	n, pc := m.node, b.groups[i].pc
 	n.at, n.asked = b.groups[i].first(), b.body.Ops[pc].Arg.(*code.Request)
 	n.request.At = n.at.stmt.At
 	if err := cmp.Or(m.spend(3*controlEffort), n.ask(n.asked, n.at.page.regs)); err != nil {
-		return true, m.placed(err, n.at)
+		return m.placed(err, n.at)
 	}
 	m.put(b, pc+1, b.take(i))
-	if n.asked.Kind == code.Compute && !m.code.Watchful {
-		return false, nil
-	}
 	n.frame = b
-	return true, nil
+	return nil
 }
 
 func (n *Node) ask(r *code.Request, regs []int64) *diag.Error {
@@ -266,15 +247,7 @@ func (n *Node) ask(r *code.Request, regs []int64) *diag.Error {
 	if n.request.Tag < 0 && !n.request.At.File.Library {
 		return fail("the tag %d is negative", n.request.Tag).Hint("negative tags belong to the library; use 0 or more")
 	}
-	switch r.Kind {
-	case code.Compute:
-		amount := arith.Float(regs[r.Local.Regs[0]])
-		if n.request.Compute += amount; !(amount >= 0) || math.IsInf(n.request.Compute, 0) {
-			n.request.Compute = 0
-			return fail("cannot compute for a time of %g", amount).Hint("the time must be finite, and 0 or more")
-		}
-		return nil
-	case code.Sync:
+	if r.Kind == code.Sync {
 		n.request.Kind = Sync
 		return nil
 	}

@@ -45,9 +45,7 @@ func (m *Machine) settleBlock(b *block) error {
 		case op.Code == code.Join:
 			m.join(b, i)
 		case op.Code == code.Exchange:
-			if stop, err := m.exchange(b, i); stop || err != nil {
-				return err
-			}
+			return m.exchange(b, i)
 		case op.Code != code.Wait:
 			if err := m.runFree(b, i); err != nil {
 				return err

@@ -120,8 +120,6 @@ func (s *soloist) run() *failure {
 			s.leave()
 		case op.Code == code.Pause && !op.Arg.(bool) && !s.code.Watchful:
 			s.pc++
-		case op.Code == code.Exchange && s.node.computes(op, s.regs):
-			s.pc++
 		case op.Code.IsControl():
 			return nil
 		default:
@@ -139,6 +137,8 @@ func (s *soloist) perform(op *code.Op) *failure {
 	in := [5]int64{regs[op.A], regs[op.B], regs[op.C], regs[op.D], regs[op.E]}
 	var err *diag.Error
 	switch op.Code {
+	case code.Compute:
+		s.node.request.Compute += arith.Float(in[0])
 	case code.Fetch:
 		s.fetchWords(op, in[0])
 	case code.Store:

@@ -194,7 +194,7 @@ func (w *worker) run(from, to int) bool {
 			w.test(code.Eq, op, false)
 			next, _ := w.binary(code.WrapAdd, w.get(op.A), w.get(op.C))
 			w.set(op, next)
-		case code.Declare, code.Free, code.Entropy, code.Print, code.Tally:
+		case code.Declare, code.Free, code.Entropy, code.Print, code.Compute, code.Tally:
 			if err := w.effect(op); err != nil {
 				w.abort(pc, err)
 				return false
@@ -247,6 +247,10 @@ func (w *worker) effect(op *code.Op) *diag.Error {
 			if err := w.printLine(op.Arg.([]code.Item), w.processor(k), read); err != nil {
 				return err
 			}
+		}
+	case code.Compute:
+		for k, amounts := 0, w.get(op.A); k < l.n; k++ {
+			w.node.request.Compute += arith.Float(amounts.at(l, k))
 		}
 	case code.Tally:
 		if !op.Arg.(bool) {

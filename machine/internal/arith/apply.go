@@ -1,6 +1,7 @@
 package arith
 
 import (
+	"math"
 	"unsafe"
 
 	"pram/machine/internal/code"
@@ -95,6 +96,8 @@ func Apply(op code.Opcode, a, b, c, d, e int64) (result, fault int64) {
 		return Truth(uint64(a-b) < uint64(c)), 0
 	case code.Size:
 		return a, a
+	case code.Duration:
+		return a, Truth(Float(a) >= 0 && Float(a) <= math.MaxFloat64) - 1
 	case code.Agree:
 		return a, -Truth(a != b)
 	case code.Assert:

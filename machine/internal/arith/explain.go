@@ -26,6 +26,8 @@ func Explain(op *code.Op, at diag.Span, in [5]int64) *diag.Error {
 		return fail("no int is near %g", Float(a)).Hint("only a float between minint and maxint can become an int")
 	case c == code.Size || c == code.FirstRow:
 		return fail("an array cannot have %d rows", a).Hint("a size is 0 or more; `max(n, 0)` makes sure of that")
+	case c == code.Duration:
+		return fail("cannot compute for a time of %g", Float(a)).Hint("the time must be finite, and 0 or more")
 	case c == code.Count:
 		return fail("a range cannot go by 0").Hint("give it a positive or a negative stride")
 	case c == code.RandomInt:

@@ -196,7 +196,6 @@ const (
 	Put
 	Get
 	Sync
-	Compute
 )
 
 // Request describes an Exchange.

@@ -99,7 +99,7 @@ func (b *builder) emit(op Op) int { return b.emitAt(b.at, op) }
 func (b *builder) emitAt(at diag.Span, op Op) int {
 	b.Ops, b.Spans, b.Stmts = append(b.Ops, op), append(b.Spans, at), append(b.Stmts, b.stmt)
 	b.stmt.Effort += effort(op.Code)
-	b.stmt.Serial = b.stmt.Serial || op.Code == Declare || op.Code == Free || op.Code == Print
+	b.stmt.Serial = b.stmt.Serial || op.Code == Declare || op.Code == Free || op.Code == Print || op.Code == Compute
 	return len(b.Ops) - 1
 }
 

@@ -57,7 +57,7 @@ func Compile(p *ir.Program, o Options) (*Program, error) {
 			c.out.Globals = append(c.out.Globals, binding)
 		}
 	}
-	for len(c.pending) > 0 {
+	for len(c.pending) > 0 && c.err == nil {
 		next := c.pending[0]
 		c.pending = c.pending[1:]
 		c.proc(next)

@@ -33,10 +33,16 @@ func (b *builder) input(s *ir.Input) {
 		return
 	}
 
+	for _, param := range unset {
+		if isGiven || s.Default == nil || !s.Default.Type().IsArray() || slices.Contains(s.Needs, param) || ruleFor(s, param) == nil {
+			b.fail(unsetError(s, param, isGiven))
+			return
+		}
+	}
+
 	result := several(words(s.Var.Type), b.slot)
 	sizes := several(len(unset), b.slot)
 	if isGiven || s.Default == nil {
-		b.sizeParams(s, unset, sizes, nil)
 		b.fill(s, result, nil)
 	} else {
 		b.control(Op{Code: Reseed, A: b.constant(HashName(s.Var.Name))})
@@ -48,23 +54,32 @@ func (b *builder) input(s *ir.Input) {
 		})
 	}
 	for i, param := range unset {
-		b.bind(param, word(sizes[i]))
+		b.bind(param, word(sizes[i])) // again, since the default's scope has ended
 	}
 	b.define(s.Var, func() value { return value{regs: result} })
+}
+
+func ruleFor(s *ir.Input, param *ir.Var) *ir.SizeRule {
+	if at := slices.IndexFunc(s.Sizes, func(rule ir.SizeRule) bool { return rule.Param == param }); at >= 0 {
+		return &s.Sizes[at]
+	}
+	return nil
+}
+
+func unsetError(s *ir.Input, param *ir.Var, isGiven bool) *diag.Error {
+	err := diag.Errorf(diag.Input, param.At, "nothing says what `%s` is", param.Name)
+	if isGiven || ruleFor(s, param) == nil {
+		return err.Hint("the shape of `%s` does not tell it, so give it too, as in `%s=4`", s.Var.Name, param.Name)
+	}
+	return err.Hint("give the data, as in `%s=[3,1,2]`, or the size, as in `%s=16`", s.Var.Name, param.Name)
 }
 
 // sizeParams sets the params that nobody gave from the shape of an input's default.
 func (b *builder) sizeParams(s *ir.Input, params []*ir.Var, slots []Reg, fallback *Operand) {
 	for i, param := range params {
 		b.bind(param, word(slots[i]))
-		at := slices.IndexFunc(s.Sizes, func(rule ir.SizeRule) bool { return rule.Param == param })
-		if at < 0 || fallback == nil || !fallback.Type.IsArray() || slices.Contains(s.Needs, param) {
-			b.fail(diag.Errorf(diag.Input, param.At, "nothing says what `%s` is", param.Name).
-				Hint("give the data, as in `%s=[3,1,2]`, or the size, as in `%s=16`", s.Var.Name, param.Name))
-			continue
-		}
 		b.statement(false, func() {
-			rule := s.Sizes[at]
+			rule := ruleFor(s, param)
 			length := value{regs: fallback.Regs}.view().lens[rule.Dim]
 			b.move(slots[i:i+1], []Reg{b.op(b.at, Div, b.plus(length, b.constant(-rule.Offset)), b.constant(rule.Scale))}, true)
 		})

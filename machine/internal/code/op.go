@@ -86,6 +86,7 @@ const (
 	WrapMul    // A * B, unchecked
 	Within     // whether address A is among the C cells from B
 	Size       // A, which must not be negative
+	Duration   // the float A, which must be finite and not negative
 	Agree      // fails unless A == B; Arg is *Complaint
 	Assert     // fails unless A; Arg is *Complaint
 	Count      // how many indices A..B by C has, or A..<B if D
@@ -120,8 +121,9 @@ const (
 	Shuffle // starts a step outside the model that draws
 	Entropy // random bits for this processor and step; Arg is true outside the model
 	NodeID
-	Print // Arg is []Item
-	Tally // add one to counter To of the profile; Arg is true if it counts steps
+	Compute // add the float A to the node's clock
+	Print   // Arg is []Item
+	Tally   // add one to counter To of the profile; Arg is true if it counts steps
 
 	// Each of these goes on if its test of A and B holds, and otherwise to To. A statement that
 	// has any ends in one, and they all have the same To.

@@ -16,6 +16,14 @@ func (b *builder) spmdBlock(s *ir.Spmd) {
 	b.control(Op{Code: Wait})
 }
 
+// compute moves the node's clock, unless it stands outside the model.
+func (b *builder) compute(s *ir.Compute) {
+	if !b.outside {
+		b.statement(false, func() { b.emit(Op{Code: Compute, A: b.op(s.At, Duration, b.scalar(s.Amount))}) })
+		b.control(Op{Code: Pause, Arg: false})
+	}
+}
+
 // exchange leaves a request's operands in slots, where the node finds them when it has stopped.
 func (b *builder) exchange(s ir.Stmt) {
 	r := &Request{Peer: None, Sender: None, Size: None}
@@ -54,8 +62,6 @@ func (b *builder) request(s ir.Stmt, r *Request) {
 		r.LocalAt, r.Remote, r.Peer = s.Local.Span(), b.remote(s.Remote), kept(s.Node)
 	case *ir.Sync:
 		r.Kind = Sync
-	case *ir.Compute:
-		r.Kind, r.Local = Compute, b.source(s.Amount)
 	}
 }
 

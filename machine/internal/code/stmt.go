@@ -11,8 +11,9 @@ import (
 func (b *builder) statements(block ir.Block) {
 	at := b.at
 	for _, s := range block {
-		b.at = s.Span()
-		b.translate(s)
+		if b.at = s.Span(); b.err == nil {
+			b.translate(s)
+		}
 	}
 	b.at = at
 }
@@ -63,7 +64,9 @@ func (b *builder) translate(s ir.Stmt) {
 		b.input(s)
 	case *ir.Spmd:
 		b.spmdBlock(s)
-	case *ir.Send, *ir.Recv, *ir.Transfer, *ir.Sync, *ir.Compute:
+	case *ir.Compute:
+		b.compute(s)
+	case *ir.Send, *ir.Recv, *ir.Transfer, *ir.Sync:
 		b.exchange(s)
 	default:
 		panic(fmt.Sprintf("code: unexpected statement %T", s))
