@@ -32,10 +32,20 @@ func run(ctx context.Context, names []string, repeats int) error {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	if out, err := exec.CommandContext(ctx, "go", "build", "-o", folder, "./cmd/pram", "./bench/plain").CombinedOutput(); err != nil {
-		return fmt.Errorf("%w: %s", err, out)
+	if _, err := output(ctx, "go", "build", "-o", folder, "./cmd/pram", "./bench/plain"); err != nil {
+		return err
 	}
+	if err := printPrograms(ctx, folder, names, repeats); err != nil || len(names) > 0 {
+		return err
+	}
+	fmt.Println("\n| Other work | Ratio | Yardstick |\n|---|--:|---|")
+	if err := printStartUp(ctx, folder); err != nil {
+		return err
+	}
+	return printRatios(ctx)
+}
 
+func printPrograms(ctx context.Context, folder string, names []string, repeats int) error {
 	fmt.Println("| Program | Kind | n | Go | All cores | One core | Memory |\n|---|---|--:|--:|--:|--:|--:|")
 	wideRatios := map[bool][][2]float64{}
 	for _, b := range suite() {
