@@ -148,7 +148,7 @@ func (a *auditor) expr(expr ir.Expr) {
 	case *ir.Name:
 		a.expect(a.declared[e.Var], e, "the variable is declared first")
 		a.expect(e.Var.Type == t, e, "it has its variable's type")
-		a.expect(!e.Outer || t.IsArray() || e.Var.Data == e.Var.Shared, e, "outer data, and nothing else, is shared")
+		a.expect(!e.Outer || t.IsArray() || e.Var.Data == ir.IsReference(e), e, "outer data, and nothing else, is a reference")
 	case *ir.Index:
 		a.expect(e.Array.Type().Dims == t.Dims+len(e.Subscripts), e, "each subscript takes a dimension")
 	case *ir.Literal:

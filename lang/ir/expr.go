@@ -23,8 +23,8 @@ type Const struct {
 	Word int64
 }
 
-// Name is a use of a variable. If it is Outer and the variable is Shared, it is a reference to a
-// cell, which its span identifies.
+// Name is a use of a variable. If it is Outer and the variable is Shared data, it is a reference to
+// a cell, which its span identifies.
 type Name struct {
 	Typed
 	Var   *Var

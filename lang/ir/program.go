@@ -28,7 +28,8 @@ type Var struct {
 	Mutable bool // a scalar or tuple that may be assigned after its declaration
 	Data    bool
 	// Shared marks a scalar or tuple that lives in a cell: it is data, and is used inside a pardo,
-	// proc or spmd block that does not declare it, or is the remote side of a put or get.
+	// proc or spmd block that does not declare it; or a put or get names it. One that a get only
+	// reads may still be known, and is then as free to read as any known variable.
 	Shared bool
 }
 

@@ -129,14 +129,14 @@ func bounds(dims []Dim) (exprs []Expr) {
 	return exprs
 }
 
-// IsReference reports whether a node names one cell: an element of an array, or a Shared variable
+// IsReference reports whether a node names one cell: an element of an array, or Shared data
 // seen from a pardo, proc or spmd block that does not declare it.
 func IsReference(node Node) bool {
 	switch n := node.(type) {
 	case *Index:
 		return !n.T.IsArray()
 	case *Name:
-		return n.Outer && n.Var.Shared
+		return n.Outer && n.Var.Shared && n.Var.Data
 	}
 	return false
 }

@@ -159,10 +159,9 @@ func (b *body) get(s *syntax.Get) {
 	b.emit(&ir.Transfer{Pos: b.pos(s), Local: local.expr, Remote: remote.expr, Node: node})
 }
 
-// inCell makes a scalar variable live in a cell, where a sync can find it.
+// inCell makes a scalar variable live in a cell, where a sync can find it. Its kind stays.
 func (u *unit) inCell(side value) {
 	if name, ok := side.expr.(*ir.Name); ok && !name.T.IsArray() {
-		u.flow(u.always, side)
 		u.raise(name.Var, &name.Var.Shared)
 	}
 }
