@@ -1,6 +1,8 @@
 package diag
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -26,7 +28,7 @@ const (
 // calls and what to do. The text ends in a line break, and is safe to write to a terminal.
 func (e *Error) Render(colour bool) string {
 	p := painter{colour: colour, gutter: e.gutter()}
-	p.line(p.paint(red, e.Kind.title()) + p.paint(bold, ": "+Sanitize(e.Message)))
+	p.line(p.paint(red, e.title()) + p.paint(bold, ": "+Sanitize(e.Message)))
 	p.snippet(Mark{e.Span, e.Label}, "^", red)
 	for _, mark := range e.Related {
 		p.snippet(mark, "-", blue)
@@ -41,8 +43,11 @@ func (e *Error) Render(colour bool) string {
 	return p.out.String()
 }
 
-func (k Kind) title() string {
-	switch k {
+func (e *Error) title() string {
+	if errors.Is(e, context.Canceled) {
+		return "stopped"
+	}
+	switch k := e.Kind; k {
 	case Syntax, Runtime, Input:
 		return string(k) + " error"
 	case Conflict, Deadlock:

@@ -1,6 +1,7 @@
 package diag
 
 import (
+	"context"
 	"encoding/json"
 	"regexp"
 	"strings"
@@ -99,4 +100,9 @@ func TestSuggest(t *testing.T) {
 	} {
 		assert.Equal(t, want, Suggest(word, candidates), word)
 	}
+}
+
+func TestAnInterruptionIsNoLimit(t *testing.T) {
+	err := &Error{Kind: Limit, Message: "interrupted", Cause: context.Canceled}
+	assert.Equal(t, "stopped: interrupted\n", err.Render(false))
 }
