@@ -9,6 +9,7 @@ import (
 func TestEdgesAndMisuse(t *testing.T) {
 	const nan = "var A = [2.0, 0.0 / 0.0, 1.0]; "
 	const ring = "var A: int[100]; pardo i in 0..<100 { A[i] = (i + 1) % 100 }; "
+	const fromOne = "var A: int[1..3] = [-1, 1, 2]; "
 	for _, c := range []struct {
 		module, program string
 		want            any
@@ -40,6 +41,17 @@ func TestEdgesAndMisuse(t *testing.T) {
 		{"list", "output got = rank_by_contraction([2, 2, -1])", refusal("no two may lead to one node")},
 		{"list", "import generate; input next: int[n] = random_list(1); output got = rank(next)", []int{0}},
 		{"list", "input next: int[n] = random_list(1); output got = rank(next)", []int{0}},
+		{"list", fromOne + "rank(A)", refusal("start at index 0")},
+		{"list", fromOne + "list_scan(A, A, +)", refusal("start at index 0")},
+		{"list", fromOne + "rank_by_contraction(A)", refusal("start at index 0")},
+		{"list", fromOne + "colour_ring(A)", refusal("start at index 0")},
+		{"tree", fromOne + "roots(A)", refusal("start at index 0")},
+		{"tree", fromOne + "depths(A)", refusal("start at index 0")},
+		{"tree", fromOne + "euler_tour(A)", refusal("start at index 0")},
+		{"tree", fromOne + "subtree_sizes(A)", refusal("start at index 0")},
+		{"tree", fromOne + "preorder(A)", refusal("start at index 0")},
+		{"tree", fromOne + "link_tour(A, A, A)", refusal("start at index 0")},
+		{"tree", "var E: (int, int, int)[1..1] = (7, -1, -1); evaluate(E)", refusal("start at index 0")},
 		{"tree", "output got = roots([1, 0])", refusal("cycle")},
 		{"tree", "output got = subtree_sizes([-1, 2, 1])", refusal("cycle")},
 		{"tree", "output got = depths([5])", refusal("must be nodes")},
