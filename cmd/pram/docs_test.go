@@ -27,16 +27,21 @@ func TestDocs(t *testing.T) {
 	if _, err := exec.LookPath("bash"); err != nil {
 		t.Skip("the commands in the docs need bash")
 	}
-	for _, pattern := range []string{"README.md", "docs/*.md"} {
-		pages, err := filepath.Glob(filepath.Join(repository, pattern))
-		require.NoError(t, err)
-		for _, page := range pages {
-			t.Run(filepath.Base(page), func(t *testing.T) {
-				t.Parallel()
-				followPage(t, page)
-			})
-		}
+	for _, page := range pages(t) {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			followPage(t, page)
+		})
 	}
+}
+
+func pages(t *testing.T) (paths []string) {
+	for _, pattern := range []string{"README.md", "docs/*.md"} {
+		found, err := filepath.Glob(filepath.Join(repository, pattern))
+		require.NoError(t, err)
+		paths = append(paths, found...)
+	}
+	return paths
 }
 
 func followPage(t *testing.T, path string) {
