@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pram/lang/diag"
 	"pram/machine"
 )
 
@@ -27,7 +28,7 @@ func Layouts() []Layout { return []Layout{Hash, Cyclic, Block} }
 func ParseLayout(name string) (Layout, error) {
 	at := slices.Index(layoutNames[:], strings.ToLower(strings.TrimSpace(name)))
 	if at < 0 {
-		return Hash, inputError("there is no layout %q", name).Hint("the layouts are %s", strings.Join(layoutNames[:], ", "))
+		return Hash, diag.Misuse("there is no layout %q", name).Hint("the layouts are %s", strings.Join(layoutNames[:], ", "))
 	}
 	return Layout(at), nil
 }

@@ -82,14 +82,14 @@ func newNetwork(c Config) (*topology.Network, error) {
 
 func newBSPNetwork(c Config) (*topology.Network, error) {
 	if strings.Join(c.Fail, "") != "" {
-		return nil, inputError("a BSP machine has no links that could fail").Hint("leave out --fail, or choose a network")
+		return nil, diag.Misuse("a BSP machine has no links that could fail").Hint("leave out --fail, or choose a network")
 	}
 	if !(c.G >= 0 && c.L >= 0) || math.IsInf(c.G+c.L, 0) {
-		return nil, inputError("--g and --l must be finite, and not negative")
+		return nil, diag.Misuse("--g and --l must be finite, and not negative")
 	}
 	net, err := topology.New("complete", c.Procs)
 	if err != nil {
-		return nil, inputError("a BSP machine has from 1 to %d nodes, not %d", topology.MaxNodes, c.Procs)
+		return nil, diag.Misuse("a BSP machine has from 1 to %d nodes, not %d", topology.MaxNodes, c.Procs)
 	}
 	return net, nil
 }
@@ -119,8 +119,4 @@ func (l *Lowering) Step(s *machine.Step) error {
 		return nil
 	}
 	return l.carrier.carry(&l.step, &l.ledger)
-}
-
-func inputError(format string, args ...any) *diag.Error {
-	return diag.Errorf(diag.Input, diag.Span{}, format, args...)
 }

@@ -48,7 +48,7 @@ func named(text string, net *topology.Network, seed uint64) (receiver func(node 
 	if by, ok := strings.CutPrefix(text, "shift:"); ok {
 		k, err := strconv.Atoi(by)
 		if err != nil {
-			return nil, refusal("%q is not a distance to shift by", by).Hint("write a whole number, as in shift:3")
+			return nil, diag.Misuse("%q is not a distance to shift by", by).Hint("write a whole number, as in shift:3")
 		}
 		return func(node int) int { return (node + k%nodes + nodes) % nodes }, nil
 	}
@@ -65,14 +65,14 @@ func named(text string, net *topology.Network, seed uint64) (receiver func(node 
 		return func(node int) int { return 2*node%nodes + 2*node/nodes*(1-nodes%2) }, nil
 	case "bitreversal", "bitreverse":
 		if bits.OnesCount(uint(nodes)) != 1 {
-			return nil, refusal("bit reversal needs a power of two of nodes, not %d", nodes)
+			return nil, diag.Misuse("bit reversal needs a power of two of nodes, not %d", nodes)
 		}
 		return func(node int) int { return int(bits.Reverse64(uint64(node)) >> (65 - bits.Len(uint(nodes)))) }, nil
 	case "random":
 		order := rand.New(rand.NewPCG(seed, 0)).Perm(nodes)
 		return func(node int) int { return order[node] }, nil
 	}
-	return nil, refusal("there is no permutation %q", text).Hint("use one of %s; a list such as 2,3,0,1; or pairs such as 2-7,6-4", Names)
+	return nil, diag.Misuse("there is no permutation %q", text).Hint("use one of %s; a list such as 2,3,0,1; or pairs such as 2-7,6-4", Names)
 }
 
 // transpose sees the nodes as a matrix: the network's own, a square, or else one twice as wide as it is high.
@@ -85,7 +85,7 @@ func transpose(net *topology.Network) (func(node int) int, error) {
 	case bits.OnesCount(uint(nodes)) == 1:
 		rows = 1 << (bits.TrailingZeros(uint(nodes)) / 2)
 	case rows*rows != nodes:
-		return nil, refusal("transpose needs a square number or a power of two of nodes, not %d", nodes)
+		return nil, diag.Misuse("transpose needs a square number or a power of two of nodes, not %d", nodes)
 	}
 	columns := nodes / rows
 	return func(node int) int { return node%columns*rows + node/columns }, nil
@@ -97,7 +97,7 @@ func listed(text string, net *topology.Network) ([]Pair, error) {
 	items := regexp.MustCompile(`(\([^()]*\)|[^\s,;\[\]])+`).FindAllString(text, -1)
 	paired := strings.Contains(text, "-")
 	if !paired && len(items) != net.Nodes() {
-		return nil, refusal("the permutation names %d receivers, but %s has %d nodes", len(items), net.Name, net.Nodes()).
+		return nil, diag.Misuse("the permutation names %d receivers, but %s has %d nodes", len(items), net.Name, net.Nodes()).
 			Hint("give every node's receiver, or pairs such as 2-7,6-4")
 	}
 	var pairs []Pair
@@ -111,9 +111,9 @@ func listed(text string, net *topology.Network) ([]Pair, error) {
 		case err != nil:
 			return nil, err
 		case sends[pair.From]:
-			return nil, refusal("this is not a permutation: node %d sends twice", pair.From)
+			return nil, diag.Misuse("this is not a permutation: node %d sends twice", pair.From)
 		case receives[pair.To]:
-			return nil, refusal("this is not a permutation: node %d receives twice", pair.To)
+			return nil, diag.Misuse("this is not a permutation: node %d receives twice", pair.To)
 		}
 		pairs, sends[pair.From], receives[pair.To] = append(pairs, pair), true, true
 	}
@@ -123,7 +123,7 @@ func listed(text string, net *topology.Network) ([]Pair, error) {
 func parsePair(text string, net *topology.Network) (pair Pair, err error) {
 	from, to, found := strings.Cut(text, "-")
 	if !found {
-		return Pair{}, refusal("%q is not a pair of nodes", text).Hint("write the sender and the receiver, as in 2-7")
+		return Pair{}, diag.Misuse("%q is not a pair of nodes", text).Hint("write the sender and the receiver, as in 2-7")
 	}
 	if pair.From, err = Node(from, net); err == nil {
 		pair.To, err = Node(to, net)
@@ -135,11 +135,7 @@ func parsePair(text string, net *topology.Network) (pair Pair, err error) {
 func Node(name string, net *topology.Network) (int, error) {
 	vertex, err := net.Vertex(name)
 	if err == nil && vertex >= net.Nodes() {
-		return 0, refusal("%s is a switch, and only nodes send and receive", name)
+		return 0, diag.Misuse("%s is a switch, and only nodes send and receive", name)
 	}
 	return vertex, err
-}
-
-func refusal(format string, args ...any) *diag.Error {
-	return diag.Errorf(diag.Input, diag.Span{}, format, args...)
 }

@@ -26,7 +26,7 @@ func (c Costs) Validate() error {
 	names := []string{"tc", "ts", "th", "tw", "g", "l"}
 	for k, price := range []float64{c.Tc, c.Ts, c.Th, c.Tw, c.G, c.L} {
 		if price < 0 || math.IsNaN(price) || price > MaxTime {
-			return diag.Errorf(diag.Input, diag.Span{}, "--%s is %v, but a cost is a number from 0 to %g", names[k], price, MaxTime)
+			return diag.Misuse("--%s is %v, but a cost is a number from 0 to %g", names[k], price, MaxTime)
 		}
 	}
 	return nil
@@ -63,7 +63,7 @@ func (s *Switching) UnmarshalText(text []byte) error {
 	case "store":
 		*s = Store
 	default:
-		return diag.Errorf(diag.Input, diag.Span{}, "there is no switching %q", text).Hint("use cut or store")
+		return diag.Misuse("there is no switching %q", text).Hint("use cut or store")
 	}
 	return nil
 }

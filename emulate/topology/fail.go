@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"pram/lang/diag"
 )
 
 // Going round a failed link takes a search of the whole network. A small network remembers its
@@ -40,11 +42,11 @@ func (n *Network) Fail(lists ...string) (*Network, error) {
 		}
 	}
 	if n.Outline().LinkIDs == 1 {
-		return nil, inputError("--fail splits the network: all nodes of a %s share one link", n.Name)
+		return nil, diag.Misuse("--fail splits the network: all nodes of a %s share one link", n.Name)
 	}
 	rest := n.without(failed)
 	if from, to, split := rest.Topology.(*damaged).split(); split {
-		return nil, inputError("--fail splits the network: node %d can no longer reach node %d", from, to).
+		return nil, diag.Misuse("--fail splits the network: node %d can no longer reach node %d", from, to).
 			Hint("take out fewer links, or others")
 	}
 	return rest, nil
@@ -55,7 +57,7 @@ func (n *Network) canLose(links int) error {
 	if outline.Vertices() <= smallVertices && links <= smallFailures || outline.Diameter <= largeDiameter && links <= largeFailures {
 		return nil
 	}
-	return inputError("--fail is past its limit on this %s", n.Name).
+	return diag.Misuse("--fail is past its limit on this %s", n.Name).
 		Hint("a network of up to %d nodes and switches may lose %d links; a larger one may lose %d, if its diameter is at most %d",
 			smallVertices, smallFailures, largeFailures, largeDiameter)
 }
@@ -64,7 +66,7 @@ func (n *Network) canLose(links int) error {
 func (n *Network) ends(link string) (from, to int, err error) {
 	first, second, found := strings.Cut(link, "-")
 	if !found {
-		return 0, 0, inputError("%q is not a link", link).Hint("name a link by its ends, as in --fail 0-1,5-6")
+		return 0, 0, diag.Misuse("%q is not a link", link).Hint("name a link by its ends, as in --fail 0-1,5-6")
 	}
 	if from, err = n.Vertex(first); err != nil {
 		return 0, 0, err
@@ -73,7 +75,7 @@ func (n *Network) ends(link string) (from, to int, err error) {
 		return 0, 0, err
 	}
 	if len(between(n.intact, from, to)) == 0 {
-		return 0, 0, inputError("%s has no link from %s to %s", n.Name, n.VertexName(from), n.VertexName(to)).
+		return 0, 0, diag.Misuse("%s has no link from %s to %s", n.Name, n.VertexName(from), n.VertexName(to)).
 			Hint("the links from %s lead to %s", n.VertexName(from), n.neighbours(from))
 	}
 	return from, to, nil

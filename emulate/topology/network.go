@@ -104,7 +104,7 @@ func (n *Network) Vertex(name string) (int, error) {
 	if outline.Switches > 0 {
 		hint += fmt.Sprintf(", and its switches %s to %s", n.Label(outline.Nodes), n.Label(outline.Vertices()-1))
 	}
-	return 0, inputError("%s has no node %q", n.Name, name).Hint("%s", hint)
+	return 0, diag.Misuse("%s has no node %q", n.Name, name).Hint("%s", hint)
 }
 
 // VertexName is what messages call a vertex: a node's number or a switch's label.
@@ -113,8 +113,4 @@ func (n *Network) VertexName(vertex int) string {
 		return strconv.Itoa(vertex)
 	}
 	return n.Label(vertex)
-}
-
-func inputError(format string, args ...any) *diag.Error {
-	return diag.Errorf(diag.Input, diag.Span{}, format, args...)
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"pram/lang/diag"
 )
 
 const (
@@ -33,7 +35,7 @@ func New(name string, nodes int) (*Network, error) {
 	}
 	network, err := f.withSize(size)
 	if err == nil && nodes != 0 && nodes != network.Nodes() {
-		return nil, inputError("%s has %d nodes, but --procs is %d", name, network.Nodes(), nodes).
+		return nil, diag.Misuse("%s has %d nodes, but --procs is %d", name, network.Nodes(), nodes).
 			Hint("leave out --procs: the name gives the size")
 	}
 	return network, err
@@ -45,7 +47,7 @@ func findFamily(name string) (family, error) {
 	if at := slices.IndexFunc(all, func(f family) bool { return f.name == plain }); at >= 0 {
 		return all[at], nil
 	}
-	err := inputError("there is no network %q", name).Hint("the networks are %s", strings.Join(Families(), ", "))
+	err := diag.Misuse("there is no network %q", name).Hint("the networks are %s", strings.Join(Families(), ", "))
 	err.Cause = ErrUnknown
 	return family{}, err.Suggest(plain, Families())
 }
@@ -55,7 +57,7 @@ func (f family) withNodes(nodes int) (*Network, error) {
 	case nodes == 0:
 		nodes = f.sizes.nearest(DefaultNodes, +1)
 	case nodes < 0:
-		return nil, inputError("a network needs at least 1 node, not %d", nodes)
+		return nil, diag.Misuse("a network needs at least 1 node, not %d", nodes)
 	case nodes > MaxNodes:
 		return nil, f.tooLarge()
 	}
@@ -76,7 +78,7 @@ func (f family) withSize(size string) (*Network, error) {
 	if f.shape != nil {
 		parts, help = strings.Split(strings.ReplaceAll(size, "×", "x"), f.shape.separator), f.shape.help
 	}
-	malformed := inputError("%q is not a size of %s", size, f.name).Hint("%s", help)
+	malformed := diag.Misuse("%q is not a size of %s", size, f.name).Hint("%s", help)
 	shape := make([]int, len(parts))
 	for i, part := range parts {
 		n, err := strconv.ParseInt(strings.TrimSpace(part), 10, 32)
@@ -126,12 +128,12 @@ func (f family) misfit(nodes int) error {
 	if f.shape != nil {
 		hint += ", or " + f.shape.help
 	}
-	return inputError("%s cannot have %d nodes: their number must be %s", f.name, nodes, f.sizes.rule).
+	return diag.Misuse("%s cannot have %d nodes: their number must be %s", f.name, nodes, f.sizes.rule).
 		Hint("%s", hint).With("nearest", nearest)
 }
 
 func (f family) tooLarge() error {
-	return inputError("this %s is too large", f.name).
+	return diag.Misuse("this %s is too large", f.name).
 		Hint("a network may have up to %d nodes, in up to %d dimensions", MaxNodes, maxSides)
 }
 

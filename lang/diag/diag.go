@@ -42,6 +42,9 @@ func Errorf(kind Kind, at Span, format string, args ...any) *Error {
 	return &Error{Kind: kind, Span: at, Message: fmt.Sprintf(format, args...)}
 }
 
+// Misuse makes an error for a fault in the call or its data, which has no place in a text.
+func Misuse(format string, args ...any) *Error { return Errorf(Input, Span{}, format, args...) }
+
 // Hint sets what the user should do.
 func (e *Error) Hint(format string, args ...any) *Error {
 	e.Help = fmt.Sprintf(format, args...)

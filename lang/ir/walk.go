@@ -140,3 +140,11 @@ func IsReference(node Node) bool {
 	}
 	return false
 }
+
+// Inspect walks the top level, and then the body of every proc.
+func (p *Program) Inspect(visit func(Node) bool) {
+	p.Main.Inspect(visit)
+	for _, proc := range p.Procs {
+		proc.Body.Inspect(visit)
+	}
+}
