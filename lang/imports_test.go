@@ -51,9 +51,14 @@ func TestFaultsOfImportedFiles(t *testing.T) {
 		"unknown name `mine`\n --> a.pram:1:18":        {"a.pram": "proc f() { print(mine) }"},
 		"this `{` is never closed\n --> a.pram:1:10\n": {"a.pram": "proc f() {"},
 	} {
-		_, err := compileWith(`var mine = 1; import "a.pram"`, options(files))
+		_, err := compileWith(`var mine = 1; import "a.pram"; f()`, options(files))
 		assert.Contains(t, fault(t, err).Render(false), want)
 	}
+}
+
+func TestAnImportedProcIsCheckedOnlyIfCalled(t *testing.T) {
+	files := map[string]string{"a.pram": "param n = 1\nproc f() { print(n) }\nproc g() { }"}
+	assert.Equal(t, []string{"g a.pram"}, reachedFiles(t, `import "a.pram"; g()`, files))
 }
 
 func TestZeroOptionsAllowNoImport(t *testing.T) {

@@ -147,7 +147,7 @@ func TestLiteralsThatAreOnlyCopiedTakeNoMemory(t *testing.T) {
 	} {
 		var literal *ir.Declare
 		compile(t, text).Main.Inspect(func(node ir.Node) bool {
-			if declare, ok := node.(*ir.Declare); ok && declare.Var.Name == "" {
+			if declare, ok := node.(*ir.Declare); ok && !declare.Var.Global {
 				literal = declare
 			}
 			return true

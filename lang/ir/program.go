@@ -38,6 +38,6 @@ type Proc struct {
 	Name   string
 	At     diag.Span
 	Params []*Var
-	Result Type // zero if it returns nothing; otherwise every path through Body ends in a Return
+	Result Type // zero if it returns nothing; otherwise every path through Body ends in a Return or a fault
 	Body   Block
 }

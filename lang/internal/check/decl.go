@@ -78,6 +78,9 @@ func (b *body) variables(s *syntax.Decl, r role) []*ir.Var {
 		return []*ir.Var{b.declareCopy(pos, name.Name, b.at(name), init)}
 	}
 	v := b.declare(name.Name, b.at(name), r, init.typ(), init.kind)
+	if literal, ok := init.expr.(*ir.Literal); ok {
+		literal.Array.Name = v.Name // for messages about its cells
+	}
 	b.emit(&ir.Let{Pos: pos, Vars: []*ir.Var{v}, Values: []ir.Expr{init.expr}, Step: true})
 	return []*ir.Var{v}
 }

@@ -169,6 +169,8 @@ func (b *body) choose(at diag.Span, test value, then, otherwise func() value) va
 		b.emit(&ir.Choose{Pos: pos, Cond: test.expr, Then: append(before[0], record(1)), Else: append(before[1], record(0)), Result: outcome})
 		test = b.read(outcome, test.at())
 	}
+	widen(yes, no.typ())
+	widen(no, yes.typ())
 	t, ok := unify(yes.typ(), no.typ())
 	if !ok {
 		panic(b.errorf(no.at(), "the arms of `? :` must have one type, but this is %s", describe(no.typ())).

@@ -133,14 +133,23 @@ func (b *body) procBody() {
 		b.out = append(b.out, b.block(p.Body)...)
 	})
 	if p.givesValue && b.live {
-		end := b.at(p.Body)
-		end.From = end.To - 1
-		panic(b.errorf(end, "`%s` can reach its end without returning a value", in.Name).
-			Also(b.returns[0].At, "it returns one here").Hint("add a `return` for the remaining case"))
+		in.Body = append(in.Body, b.missingReturn(p))
 	}
 	in.Result = b.result
 	for _, r := range b.returns {
 		r.Value = convert(value{expr: r.Value}, in.Result).expr
+	}
+}
+
+// missingReturn stops a run that reaches the end of a proc that owes a value. The text alone cannot
+// tell whether any will: a search may always find what it looks for.
+func (b *body) missingReturn(p *proc) ir.Stmt {
+	end := b.at(p.Body)
+	end.From = end.To - 1
+	return &ir.Agree{
+		Pos: ir.Pos{At: end}, Left: constant(end, ir.Int, 0).expr, Right: constant(end, ir.Int, 1).expr,
+		Format: "`" + p.Name.Name + "` reaches its end having returned %d values, but must return %d",
+		Help:   "add a `return` for the remaining case",
 	}
 }
 

@@ -29,7 +29,7 @@ type loader struct {
 	top   *Top
 	files map[string]*module
 	chain []string // the files that are being read
-	bytes int      // of the user's files
+	bytes int      // of the main file
 	procs []*proc  // of the user's files
 }
 
@@ -97,7 +97,7 @@ func (t *Top) parsed(p *proc) *proc {
 
 func (l *loader) define(name string, at diag.Span, p *proc) {
 	l.enter(p.module, &symbol{name: name, at: at, role: procRole, function: function{name: name, proc: p}})
-	if !p.module.library {
+	if p.module == l.top.module {
 		l.procs = append(l.procs, p)
 	}
 }

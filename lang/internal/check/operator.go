@@ -77,13 +77,10 @@ func (b *body) operate(at diag.Span, symbol string, left, right value) value {
 	case ir.Eq, ir.Ne, ir.Lt, ir.Le, ir.Gt, ir.Ge:
 		return b.apply(at, op, ir.Bool, b.comparable(symbol, op, left, right)...)
 	case ir.And, ir.Or, ir.Xor:
-		switch {
-		case symbol == "and" || symbol == "or":
+		if symbol == "and" || symbol == "or" {
 			t = ir.Bool
-		case anyUnknown(left, right):
-			return placeholder(at, unknown)
-		case left.typ() == ir.Bool:
-			t = ir.Bool
+		} else if left.typ() == ir.Bool {
+			panic(b.misuse(left, "`%s` works on the bits of ints", symbol).Hint("bools have `and`, `or` and `!=`"))
 		}
 	case ir.Shl, ir.Shr:
 	default:
