@@ -98,11 +98,17 @@ func (m *Machine) leaveStretch(b *block) {
 	t := &m.batch
 	i, _ := b.find(t.jobs[0].pc)
 	m.recycle(b.take(i))
-	for exit, pc := range append([]int{t.jobs[0].pc}, t.stretch.exits...) {
+	for _, pc := range append([]int{t.jobs[0].pc}, t.stretch.exits...) {
 		spans := m.newSpans()
 		for k := range t.jobs {
-			if s := &t.jobs[k].left[exit]; s.n > 0 {
-				spans = append(spans, *s)
+			j := &t.jobs[k]
+			if j.arrived == pc {
+				spans = append(spans, span{page: j.page, n: j.passed, rows: j.onward})
+			}
+			for i := range j.others {
+				if j.others[i].pc == pc {
+					spans = append(spans, j.others[i].span)
+				}
 			}
 		}
 		m.put(b, pc, spans)
@@ -125,11 +131,30 @@ func (w *worker) runAhead(j *job) {
 		}
 		w.scratch.reset()
 	}
-	left := len(w.left)
-	w.left = append(append(w.left, w.at[0]), w.at[len(s.parts):]...)
-	j.left = w.left[left:]
+	j.arrived, j.others = -1, j.others[:0]
+	j.arrive(j.pc, &w.at[0])
+	for exit, pc := range s.exits {
+		j.arrive(pc, &w.at[len(s.parts)+exit])
+	}
 	if s.ends && w.at[0].n == 0 && len(j.page.block.groups) == 1 {
 		w.dropVariables(j.page)
+	}
+}
+
+// arrival is some rows that a stretch has led to an operation.
+type arrival struct {
+	pc int
+	span
+}
+
+// arrive notes where rows have ended up. Most often all are at one place, which takes no memory.
+func (j *job) arrive(pc int, rows *span) {
+	switch {
+	case rows.n == 0:
+	case j.arrived < 0:
+		j.arrived, j.passed, j.onward = pc, rows.n, rows.rows
+	default:
+		j.others = append(j.others, arrival{pc, *rows})
 	}
 }
 

@@ -10,7 +10,7 @@ func (w *worker) locate(op *code.Op) ([]run, bool) {
 		lists = &w.log.offsets
 	}
 	base, index, low, length := w.get(op.A), w.get(op.B), w.get(op.C), w.get(op.D)
-	if !index.isFormula() && low.isUniform() && length.isUniform() && w.inOneArray(base) {
+	if !index.isFormula() && low.isUniform() && length.isUniform() && base.step >= 0 && w.inOneArray(base) {
 		list := lists.take(w.lanes.n)
 		rising, ok := toOffsets(list, index.col(), low.base, length.base)
 		if !ok {
@@ -20,7 +20,7 @@ func (w *worker) locate(op *code.Op) ([]run, bool) {
 		for k := 0; base.step != 0 && k < len(list); k++ {
 			list[k] += int32(base.step) * int32(w.lanes.row(k)-w.lanes.first)
 		}
-		ordered := rising && base.step >= 0 || base.step >= length.base
+		ordered := rising || base.step >= length.base
 		w.runs = append(w.runs, run{w.arrays[first>>offsetBits], len(list), list, int32(first), 1, ordered})
 		return w.runs[from:], true
 	}

@@ -54,7 +54,7 @@ type tuning struct {
 }
 
 func defaultTuning() tuning {
-	return tuning{pageRows: maxRows, longRun: 48, bigTeam: 256, grain: 40_000}
+	return tuning{pageRows: maxRows, longRun: 48, bigTeam: 256, grain: 16_000}
 }
 
 // Report is what a run has cost so far.

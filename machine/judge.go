@@ -12,8 +12,9 @@ const maxJudges = 4
 
 // marks remembers which cells of an array one set of accesses has touched.
 type marks struct {
-	trial   int  // the last set of accesses that touched the array
-	tangled bool // intervals cannot tell its accesses apart
+	trial   int   // the last set of accesses that touched the array
+	tangled bool  // intervals cannot tell its accesses apart
+	stride  int32 // that its accesses share, or 1
 	stamps  []uint8
 	stamp   uint8 // this and the next mean touched
 }
@@ -25,7 +26,7 @@ func (w *worker) marksFor(a *Array) *marks {
 	}
 	m := &w.marks[a.id]
 	if m.trial != w.trial {
-		m.trial, m.tangled = w.trial, false
+		m.trial, m.tangled, m.stride = w.trial, false, 0
 	}
 	return m
 }
@@ -48,18 +49,31 @@ func (m *marks) entangle(a *Array) {
 // are in order, and no two records' intervals overlap, that takes no time per lane.
 func (w *worker) collide(records []*record) bool {
 	w.trial++
-	w.intervals = w.intervals[:0]
-	tangled := false
 	for _, r := range records {
-		switch m := w.marksFor(r.array); {
+		switch m, stride := w.marksFor(r.array), max(r.stride, -r.stride); {
 		case r.isOneCell() && r.n > 1:
 			return true
-		case r.ordered:
-			first, last := r.array.address(r.offset(0)), r.array.address(r.offset(r.n-1))
-			w.intervals = append(w.intervals, [2]int64{min(first, last), max(first, last)})
-		default:
+		case !r.ordered:
 			m.entangle(r.array)
-			tangled = true
+		case r.n > 1 && m.stride == 0:
+			m.stride = stride
+		case r.n > 1 && m.stride != stride:
+			m.stride = 1
+		}
+	}
+	w.entangleOverlaps(records)
+	return slices.ContainsFunc(records, func(r *record) bool {
+		m := &w.marks[r.array.id]
+		return m.tangled && r.restamps(m.stamps, m.stamp)
+	})
+}
+
+func (w *worker) entangleOverlaps(records []*record) {
+	w.intervals = w.intervals[:0]
+	for _, r := range records {
+		if m := &w.marks[r.array.id]; !m.tangled {
+			first, last := m.position(r.array, r.offset(0)), m.position(r.array, r.offset(r.n-1))
+			w.intervals = append(w.intervals, [2]int64{min(first, last), max(first, last)})
 		}
 	}
 	slices.SortFunc(w.intervals, func(a, b [2]int64) int { return cmp.Compare(a[0], b[0]) })
@@ -67,13 +81,17 @@ func (w *worker) collide(records []*record) bool {
 		if start := w.intervals[i][0]; start <= w.intervals[i-1][1] {
 			a, _ := w.cell(start)
 			w.marks[a.id].entangle(a)
-			tangled = true
 		}
 	}
-	return tangled && slices.ContainsFunc(records, func(r *record) bool {
-		m := &w.marks[r.array.id]
-		return m.tangled && r.restamps(m.stamps, m.stamp)
-	})
+}
+
+// position orders cells by their remainders under the stride, so that accesses which interleave,
+// as those to two columns do, get separate intervals.
+func (m *marks) position(a *Array, offset int32) int64 {
+	if m.stride <= 1 {
+		return a.address(offset)
+	}
+	return a.address(offset/m.stride) + int64(offset%m.stride)*int64(a.cells/int(m.stride)+1)
 }
 
 // trial is a set of accesses that must touch different cells to be exclusive: all the writes of a

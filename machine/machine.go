@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"pram/lang/diag"
 	"pram/lang/ir"
@@ -36,6 +37,7 @@ type Machine struct {
 	stretches   map[*code.Stmt]*stretch
 	sorting     [2][]labelledLane // spare lists for ranking
 	ranking     sync.Mutex
+	shift       atomic.Pointer[shift]
 	batch       batch
 	byReference [][]*record // spare lists for the reads of a step
 	stack       []frame     // of the processor that runs solo

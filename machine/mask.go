@@ -63,10 +63,12 @@ func (m *mask) last() int {
 func (m *mask) list(rows []int32) {
 	k := 0
 	for i, word := range m {
-		for ; word != 0; word &= word - 1 {
-			rows[k] = int32(i*64 + bits.TrailingZeros64(word))
-			k++
+		first, part := int32(i*64), rows[k:][:bits.OnesCount64(word)]
+		for j := range part {
+			part[j] = first + int32(bits.TrailingZeros64(word|1<<63))
+			word &= word - 1
 		}
+		k += len(part)
 	}
 }
 

@@ -207,7 +207,8 @@ func (m *Machine) owner(a *Array, offset int32) int {
 }
 
 func (n *Node) owns(a *Array, offset int32) bool {
-	return !a.global || n.machine.owner(a, offset) == n.id
+	known := a.Var.Shared && !a.Var.Data // it is in a cell only so that a get can read it
+	return !a.global || known || n.machine.owner(a, offset) == n.id
 }
 
 func (n *Node) trespass(at diag.Span, a *Array, offset int32) *diag.Error {

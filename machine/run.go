@@ -37,36 +37,34 @@ func (r *run) offsets(buffer []int32) []int32 {
 
 // load reads one field of the cells.
 func (r *run) load(dst []int64, field int) {
-	words, at, stride := r.array.field(field), r.first, r.stride
-	switch {
-	case r.list != nil:
-		for k, i := range r.list[:len(dst)] {
-			dst[k] = words[uint32(at+stride*i)]
-		}
-	case stride == 1:
-		copy(dst, words[at:])
+	switch words := r.array.field(field); {
+	case r.isDense():
+		copy(dst, words[r.first:])
+	case r.list == nil:
+		gatherEvery(dst, words, int(r.first), int(r.stride))
+	case r.stride == 1 && r.first >= 0:
+		gather(dst, words[r.first:], r.list)
 	default:
-		for k := range dst {
-			dst[k] = words[uint32(at)]
-			at += stride
+		first, stride := r.first, r.stride
+		for k, i := range r.list[:len(dst)] {
+			dst[k] = words[uint32(first+stride*i)]
 		}
 	}
 }
 
 // store writes one field of the cells.
 func (r *run) store(src []int64, field int) {
-	words, at, stride := r.array.field(field), r.first, r.stride
-	switch {
-	case r.list != nil:
-		for k, i := range r.list[:len(src)] {
-			words[uint32(at+stride*i)] = src[k]
-		}
-	case stride == 1:
-		copy(words[at:], src)
+	switch words := r.array.field(field); {
+	case r.isDense():
+		copy(words[r.first:], src)
+	case r.list == nil:
+		scatterEvery(words, src, int(r.first), int(r.stride))
+	case r.stride == 1 && r.first >= 0:
+		scatter(words[r.first:], src, r.list)
 	default:
-		for _, word := range src {
-			words[uint32(at)] = word
-			at += stride
+		first, stride := r.first, r.stride
+		for k, i := range r.list[:len(src)] {
+			words[uint32(first+stride*i)] = src[k]
 		}
 	}
 }

@@ -39,9 +39,12 @@ type job struct {
 	pc      int
 	before  int // how many lanes the jobs before it have
 	records []record
-	left    []span // after a stretch: the rows that go round again, then those at each exit
-	passed  int    // how many lanes passed the statement's test
-	onward  mask   // and which, if only some did
+	passed  int  // how many lanes passed the statement's test
+	onward  mask // and which
+
+	// After a stretch, the onward rows are at one operation, and the others elsewhere.
+	arrived int
+	others  []arrival
 }
 
 func (j *job) stmt() *code.Stmt { return j.page.block.body.Stmts[j.pc] }
@@ -58,7 +61,7 @@ func (b *batch) begin(timing code.Timing) {
 func (m *Machine) endBatch() {
 	for _, w := range m.workers {
 		w.log.reset()
-		w.records, w.left = w.records[:0], w.left[:0]
+		w.records = w.records[:0]
 	}
 }
 

@@ -69,37 +69,10 @@ func (v vec) writeTo(col []int64, l *lanes) {
 	case v.step == 0:
 		fill(col, v.base)
 	case l.rows == nil:
-		word := v.at(l, 0)
-		for k := range col {
-			col[k] = word
-			word += v.step
-		}
+		progression(col, v.at(l, 0), v.step)
 	default:
 		for k, row := range l.rows[:len(col)] {
 			col[k] = v.base + v.step*int64(row)
 		}
-	}
-}
-
-// fill doubles what it has written, since copying is much faster than a loop.
-func fill(col []int64, word int64) {
-	done := min(len(col), 32)
-	for k := range done {
-		col[k] = word
-	}
-	for done < len(col) {
-		done += copy(col[done:], col[:done])
-	}
-}
-
-func gather(dst, from []int64, at []int32) {
-	for k, i := range at[:len(dst)] {
-		dst[k] = from[i]
-	}
-}
-
-func scatter(to, src []int64, at []int32) {
-	for k, i := range at[:len(src)] {
-		to[i] = src[k]
 	}
 }

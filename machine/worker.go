@@ -11,8 +11,9 @@ import (
 // worker evaluates statements in columns, for one job at a time.
 type worker struct {
 	*Machine
-	scratch   buffers // for one job
-	log       buffers // for one batch
+	onDuty    atomic.Bool // a goroutine is helping as this worker
+	scratch   buffers     // for one job
+	log       buffers     // for one batch
 	records   []record
 	failure   *failure // the first in the text that this worker has met
 	marks     []marks  // by array
@@ -34,7 +35,6 @@ type worker struct {
 	// In a stretch:
 	beat   int
 	at     []span  // the job's rows at each part and exit
-	left   []span  // where the rows of its jobs have ended up
 	active []int64 // lanes, by beat
 	spent  int64
 }

@@ -105,20 +105,30 @@ func Compare(op code.Opcode, holds []uint64, a, b []int64) {
 	}
 }
 
-//go:noinline
+// packEqual and packLess put the first result in the highest bit.
+
 func packEqual(a, b []int64) (packed uint64) {
 	b = b[:len(a)]
-	for k := range a {
-		packed = packed*2 + uint64(Truth(a[k] == b[k]))
+	k := 0
+	for ; k < len(a)-3; k += 4 {
+		packed = packed<<4 + nibble(a[k] == b[k], a[k+1] == b[k+1], a[k+2] == b[k+2], a[k+3] == b[k+3])
+	}
+	for ; k < len(a); k++ {
+		packed = packed<<1 + uint64(Truth(a[k] == b[k]))
 	}
 	return packed
 }
 
-//go:noinline
 func packLess(a, b []int64) (packed uint64) {
 	b = b[:len(a)]
-	for k := range a {
-		packed = packed*2 + uint64(Truth(a[k] < b[k]))
+	k := 0
+	for ; k < len(a)-3; k += 4 {
+		packed = packed<<4 + nibble(a[k] < b[k], a[k+1] < b[k+1], a[k+2] < b[k+2], a[k+3] < b[k+3])
+	}
+	for ; k < len(a); k++ {
+		packed = packed<<1 + uint64(Truth(a[k] < b[k]))
 	}
 	return packed
 }
+
+func nibble(a, b, c, d bool) uint64 { return uint64(Truth(d) + 2*Truth(c) + 4*(Truth(b)+2*Truth(a))) }

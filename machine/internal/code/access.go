@@ -42,7 +42,7 @@ func (b *builder) locate(e ir.Expr, write bool) cell {
 		c.address = b.opWith(e.At, Locate, c.Access, v.address, at, low, v.lens[0])
 	case *ir.Name:
 		address := b.lookup(e.Var).Regs[0]
-		if !e.Outer {
+		if !ir.IsReference(e) {
 			return b.silentCell(e.Var, address)
 		}
 		c.Access = b.access(e, write, nil)
