@@ -1,8 +1,6 @@
 package main
 
 import (
-	"io"
-
 	"pram/internal/manual"
 	"pram/internal/terminal"
 )
@@ -34,6 +32,5 @@ func (c *docCmd) Run(s *streams) error {
 			return err
 		}
 	}
-	_, err = io.WriteString(s.out, page)
-	return err
+	return s.print(page)
 }

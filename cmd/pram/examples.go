@@ -1,11 +1,8 @@
 package main
 
 import (
-	"fmt"
-	"io"
-	"text/tabwriter"
-
 	"pram/examples"
+	"pram/internal/table"
 	"pram/lang/diag"
 )
 
@@ -25,16 +22,15 @@ Examples:
 
 func (c *examplesCmd) Run(s *streams) error {
 	if example, found := examples.Lookup(c.Name); found {
-		_, err := io.WriteString(s.out, example.Text)
-		return err
+		return s.print(example.Text)
 	}
 	if c.Name != "" {
 		return diag.Errorf(diag.Input, diag.Span{}, "there is no example `%s`", c.Name).
 			Hint("`pram examples` lists them").Suggest(c.Name, examples.Names())
 	}
-	table := tabwriter.NewWriter(s.out, 0, 0, 2, ' ', 0)
+	list := table.Table{Left: table.Words}
 	for _, example := range examples.All() {
-		fmt.Fprintf(table, "%s\t%s\n", example.Name, example.Summary())
+		list.Add(example.Name, example.Summary())
 	}
-	return table.Flush()
+	return s.print(list.String())
 }

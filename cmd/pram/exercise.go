@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 
 	"pram/internal/exercise"
 	"pram/internal/files"
@@ -44,8 +43,7 @@ func (exerciseList) Run(s *streams) error {
 		}
 		list.Add(name, e.Setting(), e.Title)
 	}
-	list.Write(s.out)
-	return nil
+	return s.print(list.String())
 }
 
 type exerciseNew struct {
@@ -94,7 +92,7 @@ func (c *exerciseVerify) Run(ctx context.Context, s *streams) error {
 	if err != nil {
 		return err
 	}
-	if _, err := io.WriteString(s.out, verification.Report()); err != nil || verification.OK() {
+	if err := s.print(verification.Report()); err != nil || verification.OK() {
 		return err
 	}
 	return exitStatus(programFault)

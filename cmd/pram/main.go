@@ -25,6 +25,11 @@ type streams struct {
 	out, err io.Writer
 }
 
+func (s *streams) print(text string) error {
+	_, err := io.WriteString(s.out, text)
+	return err
+}
+
 // exitStatus is the error of a command that has already said all there is to say.
 type exitStatus int //nolint:errname // it is a status, not a fault
 

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"pram/internal/driver"
+	"pram/internal/prose"
 	"pram/internal/report"
 	"pram/internal/terminal"
 	"pram/lang/diag"
@@ -70,7 +71,7 @@ func (c *runCmd) runWatched(ctx context.Context, job driver.Job, printed, status
 	job.Print = lines
 	job.Progress = func(steps, work int64) {
 		_ = lines.Flush() // the last Flush reports a failure
-		progress.Update("running: step %s, work %s (Ctrl-C stops)", report.Number(steps), report.Number(work))
+		progress.Update("running: step %s, work %s (Ctrl-C stops)", prose.Number(steps), prose.Number(work))
 	}
 	result, err := c.View.run(ctx, job, c.Program.files(), progress.Above(status))
 	return result, cmp.Or(err, lines.Flush())

@@ -9,7 +9,7 @@ import (
 
 	"pram/internal/driver"
 	"pram/internal/files"
-	"pram/internal/report"
+	"pram/internal/prose"
 	"pram/internal/view"
 	"pram/lang/diag"
 )
@@ -67,7 +67,7 @@ func (f *viewFlags) write(recording *view.Recording, inputs []string, notes io.W
 		return nil
 	}
 	if end, cut := recording.TraceEnd(); cut {
-		fmt.Fprintf(notes, "note: the trace is full at %s; choose another part with --window FROM..TO\n", report.Decimal(end))
+		fmt.Fprintf(notes, "note: the trace is full at %s; choose another part with --window FROM..TO\n", prose.Decimal(end))
 	}
 	return files.Write(f.Trace, inputs, recording.WriteTrace)
 }

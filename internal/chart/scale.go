@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/plot"
 
-	"pram/internal/table"
+	"pram/internal/prose"
 )
 
 // scaleX is logarithmic if the values multiply more than they add, and marks the values themselves.
@@ -81,7 +81,7 @@ func roundTicks(low, high float64) (ticks []plot.Tick) {
 
 func label(x float64) string {
 	if size := math.Abs(x); size >= 1000 && size < 1e10 {
-		return table.Number(x)
+		return prose.Rounded(x)
 	}
 	return strings.Replace(strconv.FormatFloat(x, 'g', 4, 64), "e+", "e", 1)
 }

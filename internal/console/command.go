@@ -3,12 +3,11 @@ package console
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"unicode"
 
+	"pram/internal/table"
 	"pram/lang/diag"
 )
 
@@ -79,17 +78,15 @@ func (all Commands) Complete(before string) (string, []string) {
 
 // Help has a line for each command.
 func (all Commands) Help() string {
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	lines := table.Table{Left: table.Words, Indent: "  "}
 	for _, command := range all {
 		short := ""
 		if len(command.Names) > 1 {
 			short = " (" + command.Names[1] + ")"
 		}
-		fmt.Fprintf(table, "  %s\t%s%s\n", command.Usage(), command.Summary, short)
+		lines.AddRemark(command.Summary+short, command.Usage())
 	}
-	_ = table.Flush() // a Builder never fails
-	return text.String()
+	return lines.String()
 }
 
 // Cut splits the first word off a line.

@@ -12,6 +12,7 @@ import (
 	"github.com/chzyer/readline"
 
 	"pram/internal/driver"
+	"pram/internal/prose"
 	"pram/internal/report"
 	"pram/internal/terminal"
 )
@@ -98,7 +99,7 @@ func (c *Console) Do(job func(context.Context) error) error {
 
 // ShowProgress tells a waiting user how far a run has come.
 func (c *Console) ShowProgress(steps, work int64) {
-	c.Progress.Update("step %s, work %s (Ctrl-C stops)", report.Number(steps), report.Number(work))
+	c.Progress.Update("step %s, work %s (Ctrl-C stops)", prose.Number(steps), prose.Number(work))
 }
 
 // Prints is where a program's print statements go.

@@ -8,6 +8,7 @@ import (
 
 	"pram/emulate/spmd"
 	"pram/internal/console"
+	"pram/internal/prose"
 	"pram/internal/report"
 	"pram/lang/diag"
 	"pram/machine"
@@ -34,7 +35,7 @@ func (d *debugger) display(ctx context.Context, reason string) error {
 	} else if !d.ended() {
 		d.drawPause(c, reason)
 	} else if d.fault != nil {
-		c.printf("%s after step %s\n", c.style.Red("stopped"), report.Number(d.position))
+		c.printf("%s after step %s\n", c.style.Red("stopped"), prose.Number(d.position))
 	}
 	if cluster := d.cluster(); cluster != nil {
 		c.nodes(cluster, cluster.Last())
@@ -53,12 +54,12 @@ func (d *debugger) display(ctx context.Context, reason string) error {
 }
 
 func (d *debugger) headline(f *frame, reason string) string {
-	who := report.Count(int64(f.active), "processor")
+	who := prose.Count(f.active, "processor")
 	if f.node >= 0 {
 		who = fmt.Sprintf("node %d", f.node)
 	}
 	if f.failing {
-		return d.console.Style.Red(fmt.Sprintf("step %s fails", report.Number(d.shown()))) + ": " + who + "; nothing has been written"
+		return d.console.Style.Red(fmt.Sprintf("step %s fails", prose.Number(d.shown()))) + ": " + who + "; nothing has been written"
 	}
 	return d.title(who, reason)
 }
@@ -67,7 +68,7 @@ func (d *debugger) title(who, reason string) string {
 	if reason != "" {
 		who += " (" + reason + ")"
 	}
-	return d.console.Style.Bold("step "+report.Number(d.position)) + ": " + who
+	return d.console.Style.Bold("step "+prose.Number(d.position)) + ": " + who
 }
 
 // drawPause shows the start of the run, or a move of the cluster in which no processor took a step.
@@ -127,7 +128,7 @@ func (d *debugger) listProcessors() error {
 		c.processor(fmt.Sprintf("P%d", rank), f.processors[rank])
 	}
 	if len(f.sample) < f.active {
-		c.printf("  %s\n", c.style.Dim(fmt.Sprintf("(%d of %s; `who K` starts at the K-th)", len(f.sample), report.Count(int64(f.active), "processor"))))
+		c.printf("  %s\n", c.style.Dim(fmt.Sprintf("(%d of %s; `who K` starts at the K-th)", len(f.sample), prose.Count(f.active, "processor"))))
 	}
 	d.console.Printf("%s", c.String())
 	return nil

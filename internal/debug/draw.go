@@ -3,9 +3,8 @@ package debug
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
-	"pram/internal/report"
+	"pram/internal/prose"
 	"pram/internal/terminal"
 	"pram/lang/diag"
 )
@@ -30,12 +29,12 @@ func (c *canvas) printf(format string, args ...any) { fmt.Fprintf(c, format, arg
 // sourceLine draws a line with its number, and a remark beside it if there is room.
 func (c *canvas) sourceLine(at diag.Span, remark string) {
 	prefix := fmt.Sprintf("  %s | ", placeOf(at).name(c.main))
-	text := diag.Shorten(diag.Sanitize(strings.TrimSpace(at.File.Line(at.Line()))), max(c.width-width(prefix+ellipsis)-1, 20))
+	text := diag.Shorten(diag.Sanitize(strings.TrimSpace(at.File.Line(at.Line()))), max(c.width-prose.Width(prefix+ellipsis)-1, 20))
 	separator := "   "
 	if remark == "" {
 		separator = ""
-	} else if width(prefix+text+separator+remark) >= c.width {
-		separator = "\n" + strings.Repeat(" ", width(prefix))
+	} else if prose.Width(prefix+text+separator+remark) >= c.width {
+		separator = "\n" + strings.Repeat(" ", prose.Width(prefix))
 	}
 	c.printf("%s%s%s%s\n", c.style.Blue(prefix), text, separator, c.style.Dim(remark))
 }
@@ -46,14 +45,14 @@ func (c *canvas) frame(f *frame) {
 		c.sourceLine(l.at, f.runners(l))
 	}
 	if more := len(f.lines) - mostLines; more > 0 {
-		c.printf("  and %s\n", report.Count(int64(more), "more line"))
+		c.printf("  and %s\n", prose.Count(more, "more line"))
 	}
 	for _, p := range f.arrays {
 		c.printf("\n")
 		c.picture(f, p)
 	}
 	if f.unshown > 0 {
-		c.printf("\n  and %s; `show NAME` brings one into view\n", report.Count(int64(f.unshown), "more array"))
+		c.printf("\n  and %s; `show NAME` brings one into view\n", prose.Count(f.unshown, "more array"))
 	}
 }
 
@@ -67,16 +66,14 @@ func (f *frame) runners(l *line) string {
 	case len(f.lines) == 1:
 		return fmt.Sprintf("[%s to %s]", f.label(l.first), f.label(l.last))
 	}
-	return fmt.Sprintf("[%s of %s to %s]", report.Number(int64(l.count)), f.label(l.first), f.label(l.last))
+	return fmt.Sprintf("[%s of %s to %s]", prose.Number(l.count), f.label(l.first), f.label(l.last))
 }
 
 // label is a short name for a processor.
 func (f *frame) label(rank int32) string {
 	name := strings.ReplaceAll(strings.TrimPrefix(f.processors[rank].Name, fmt.Sprintf("node %d, ", f.node)), ", ", ",")
-	if width(name) > longestName {
+	if prose.Width(name) > longestName {
 		return fmt.Sprintf("P%d", rank)
 	}
 	return name
 }
-
-func width(text string) int { return utf8.RuneCountInString(text) }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pram/internal/report"
+	"pram/internal/prose"
 )
 
 // row is one line of a picture: a heading, and a text for each column.
@@ -52,7 +52,7 @@ func (f *frame) member(group party, k int) string {
 	case k >= group.count:
 		return ""
 	case k == mostNamed-1 && group.count > mostNamed:
-		return "+" + report.Number(int64(group.count-k))
+		return "+" + prose.Number(group.count-k)
 	case group.values != nil:
 		return f.label(group.ranks[k]) + ":" + group.values[k]
 	}
@@ -63,9 +63,9 @@ func (f *frame) member(group party, k int) string {
 func (c *canvas) table(p *picture, rows []row) int {
 	margin, widths := 0, make([]int, len(p.columns))
 	for _, r := range rows {
-		margin = max(margin, width(r.heading))
+		margin = max(margin, prose.Width(r.heading))
 		for k, text := range r.texts {
-			widths[k] = max(widths[k], width(text))
+			widths[k] = max(widths[k], prose.Width(text))
 		}
 	}
 	room := c.width - margin - 2*len(gap+ellipsis) - len(gap) - 1
@@ -85,7 +85,7 @@ func (c *canvas) table(p *picture, rows []row) int {
 		heading = r.heading
 		for k := from; k < to; k++ {
 			text += skip(k == from && p.columns[k].offset > p.first, n)
-			text += gap + strings.Repeat(" ", widths[k]-width(r.texts[k])) + r.paint(r.texts[k])
+			text += gap + strings.Repeat(" ", widths[k]-prose.Width(r.texts[k])) + r.paint(r.texts[k])
 		}
 		text += skip(to > from && p.columns[to-1].offset < p.first+p.cells-1, n)
 		c.printf("%s\n", strings.TrimRight(text, " "))
@@ -118,11 +118,13 @@ func skip(skipped bool, row int) string {
 }
 
 func (p *picture) summary(shown int) string {
-	text := fmt.Sprintf("%d of %s", shown, report.Count(int64(p.cells), "cell"))
+	text := fmt.Sprintf("%d of %s", shown, prose.Count(p.cells, "cell"))
 	if p.instances > 1 {
-		text += fmt.Sprintf(", in one of %s called %s", report.Count(int64(p.instances), "array"), p.name)
+		text += fmt.Sprintf(", in one of %s called %s", prose.Count(p.instances, "array"), p.name)
 	}
-	return fmt.Sprintf("(%s; %s and %s in all)", text, report.Count(p.reads, "read"), report.Count(p.writes, "write"))
+	return fmt.Sprintf("(%s; %s and %s in all)", text, prose.Count(p.reads, "read"), prose.Count(p.writes, "write"))
 }
 
-func pad(text string, columns int) string { return text + strings.Repeat(" ", columns-width(text)) }
+func pad(text string, columns int) string {
+	return text + strings.Repeat(" ", columns-prose.Width(text))
+}

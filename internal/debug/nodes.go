@@ -3,10 +3,10 @@ package debug
 import (
 	"fmt"
 	"slices"
-	"text/tabwriter"
 
 	"pram/emulate/spmd"
-	"pram/internal/report"
+	"pram/internal/prose"
+	"pram/internal/table"
 	"pram/lang/diag"
 )
 
@@ -35,8 +35,8 @@ func (d *debugger) communicating() (diag.Span, bool) {
 // nodes draws the clocks of some nodes, what each waits for, and the messages under way.
 func (c *canvas) nodes(cluster *spmd.Cluster, around int) {
 	first := max(0, min(around-around%mostNodes, cluster.Len()-mostNodes))
-	table := tabwriter.NewWriter(c, 0, 0, len(gap), ' ', 0)
-	fmt.Fprint(table, "\n    node\tclock\tline\tstate\n")
+	rows := table.Table{Left: table.Words, Indent: gap}
+	rows.Add("  node", "clock", "line", "state")
 	for id := first; id < min(first+mostNodes, cluster.Len()); id++ {
 		node, mark, line := cluster.Node(id), " ", "-"
 		if id == cluster.Last() {
@@ -45,9 +45,9 @@ func (c *canvas) nodes(cluster *spmd.Cluster, around int) {
 		if node.At.File != nil && node.Status != spmd.Finished {
 			line = placeOf(node.At).name(c.main)
 		}
-		fmt.Fprintf(table, "  %s %d\t%s\t%s\t%s\n", mark, id, report.Decimal(node.Clock), line, doing(node))
+		rows.Add(fmt.Sprint(mark, " ", id), prose.Decimal(node.Clock), line, doing(node))
 	}
-	_ = table.Flush() // a Builder never fails
+	c.printf("\n%s", rows.String())
 	if cluster.Len() > mostNodes {
 		c.printf("  %s\n", c.style.Dim(census(cluster)))
 	}
@@ -57,10 +57,10 @@ func (c *canvas) nodes(cluster *spmd.Cluster, around int) {
 func doing(node spmd.NodeState) string {
 	text := node.Doing()
 	if len(node.Mailbox) > 0 {
-		text += "; " + report.Count(int64(len(node.Mailbox)), "message") + " unread"
+		text += "; " + prose.Count(len(node.Mailbox), "message") + " unread"
 	}
 	if node.Transfers > 0 {
-		text += "; " + report.Count(int64(node.Transfers), "transfer") + " pending"
+		text += "; " + prose.Count(node.Transfers, "transfer") + " pending"
 	}
 	return text
 }
@@ -70,15 +70,15 @@ func census(cluster *spmd.Cluster) string {
 	for id := range cluster.Len() {
 		counts[cluster.Node(id).Status]++
 	}
-	return fmt.Sprintf("(of %s: %d running, %d at recv, %d at sync, %d finished)", report.Count(int64(cluster.Len()), "node"),
+	return fmt.Sprintf("(of %s: %d running, %d at recv, %d at sync, %d finished)", prose.Count(cluster.Len(), "node"),
 		counts[spmd.Running], counts[spmd.Receiving], counts[spmd.Syncing], counts[spmd.Finished])
 }
 
 func (c *canvas) messages(flying []spmd.Message) {
 	for _, m := range flying[:min(len(flying), mostMessages)] {
-		c.printf("  under way: %s from node %d to node %d, tag %d\n", report.Count(m.Words, "word"), m.From, m.To, m.Tag)
+		c.printf("  under way: %s from node %d to node %d, tag %d\n", prose.Count(m.Words, "word"), m.From, m.To, m.Tag)
 	}
 	if more := len(flying) - mostMessages; more > 0 {
-		c.printf("  and %s\n", report.Count(int64(more), "more message"))
+		c.printf("  and %s\n", prose.Count(more, "more message"))
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"pram/internal/console"
 	"pram/internal/driver"
+	"pram/internal/prose"
 	"pram/internal/report"
 	"pram/lang/diag"
 	"pram/machine"
@@ -195,7 +196,7 @@ func (s *stepper) fail(ctx context.Context, fault error) error {
 }
 
 func (s *stepper) showProgress() {
-	s.console.Progress.Update("step %s (Ctrl-C stops)", report.Number(s.position))
+	s.console.Progress.Update("step %s (Ctrl-C stops)", prose.Number(s.position))
 }
 
 // withGrace returns a context that outlives ctx for a moment, so that Ctrl-C stops between two steps.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"pram/internal/growth"
-	"pram/internal/report"
+	"pram/internal/prose"
 	"pram/internal/table"
 )
 
@@ -37,7 +37,7 @@ func (t *trial) overshoots(test, ceiling int) *Finding {
 			continue
 		}
 		message := fmt.Sprintf("at n = %s your %s is %s; this exercise allows %s, which is %s",
-			report.Number(m.Size), bound.On.Noun(), table.Number(m.counts[ceiling]), bound.AtMost, table.Number(m.Ceilings[ceiling]))
+			prose.Number(m.Size), bound.On.Noun(), prose.Rounded(m.counts[ceiling]), bound.AtMost, prose.Rounded(m.Ceilings[ceiling]))
 		general := fmt.Sprintf("on a hidden test your %s is above %s", bound.On.Noun(), bound.AtMost)
 		return new(finding(message, "").veiled(t.Tests[test].Hidden, general))
 	}
@@ -65,15 +65,15 @@ func (t *trial) outgrows(test, ceiling int) *Finding {
 // growthTable sets measured beside allowed. Its last column would level off if the growth were right.
 func (t *trial) growthTable(test, ceiling int) string {
 	allowed, on := *t.allowed[test][ceiling], string(t.Ceilings[ceiling].On)
-	rows := table.Table{Left: func(int) bool { return false }}
+	rows := table.Table{Left: table.Numbers}
 	rows.Add("n", on, "ceiling", fmt.Sprintf("%s / (%s)", on, allowed))
 	for k, m := range t.costs[test] {
 		if m.Size > 1 && (k == 0 || m.Size != t.costs[test][k-1].Size) {
 			count := m.counts[ceiling]
-			rows.Add(report.Number(m.Size), table.Number(count), table.Number(m.Ceilings[ceiling]), fmt.Sprintf("%.2f", count/allowed.At(float64(m.Size))))
+			rows.Add(prose.Number(m.Size), prose.Rounded(count), prose.Rounded(m.Ceilings[ceiling]), fmt.Sprintf("%.2f", count/allowed.At(float64(m.Size))))
 		}
 	}
-	return strings.TrimSuffix(drawn(&rows), "\n")
+	return strings.TrimSuffix(rows.String(), "\n")
 }
 
 // allowedGrowth has an entry per ceiling: the stated growth, or else that of its formula on this test.

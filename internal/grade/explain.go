@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"pram/internal/report"
+	"pram/internal/prose"
 	"pram/lang/diag"
 	"pram/lang/ir"
 	"pram/machine"
@@ -66,7 +66,7 @@ func (t *trial) explain(ctx context.Context, a attempt) Finding {
 		}
 	}
 	detail.WriteString(a.circumstances() + t.printed(ctx, a))
-	f := finding(fmt.Sprintf("at n = %s, %s", report.Number(a.Size), message), strings.TrimSuffix(detail.String(), "\n"))
+	f := finding(fmt.Sprintf("at n = %s, %s", prose.Number(a.Size), message), strings.TrimSuffix(detail.String(), "\n"))
 	f.size = a.Size
 	return f
 }

@@ -27,12 +27,6 @@ func oneLine(text string) string {
 	return strings.NewReplacer("\n", `\n`, "\t", `\t`).Replace(diag.Sanitize(text))
 }
 
-func drawn(t *table.Table) string {
-	var text strings.Builder
-	t.Write(&text)
-	return text.String()
-}
-
 func indented(text string) string { return "  " + strings.ReplaceAll(text, "\n", "\n  ") + "\n" }
 
 // Report is the feedback on one submission.
@@ -45,7 +39,7 @@ func (r Result) Report() string {
 	for _, p := range r.Parts {
 		parts.AddRemark(oneLine(p.Message), "  "+string(p.Status), Points(p.Points)+"/"+Points(p.MaxPoints), oneLine(p.Title()))
 	}
-	text += drawn(&parts)
+	text += parts.String()
 	if lessons := r.Lessons(); lessons != "" {
 		text += "\n" + lessons + "\n"
 	}
@@ -95,7 +89,7 @@ func WriteTable(w io.Writer, results []Result) error {
 			full++
 		}
 	}
-	_, err := fmt.Fprintf(w, "%s\n%d submissions, %d with full marks, mean %s\n", drawn(&class), len(results), full, Percent(sum/float64(len(results))))
+	_, err := fmt.Fprintf(w, "%s\n%d submissions, %d with full marks, mean %s\n", class.String(), len(results), full, Percent(sum/float64(len(results))))
 	return err
 }
 
@@ -117,7 +111,7 @@ func (v Verification) Report() string {
 		suggested.Add(fmt.Sprintf("  on = %q", s.On), fmt.Sprintf("at_most = %q", s.AtMost), fmt.Sprintf("growth = %q", s.Growth))
 	}
 	if len(v.Suggestions) > 0 {
-		fmt.Fprintf(&details, "\nCeilings at %d times the reference's costs:\n%s", headroom, drawn(&suggested))
+		fmt.Fprintf(&details, "\nCeilings at %d times the reference's costs:\n%s", headroom, suggested.String())
 	}
-	return drawn(&checks) + details.String()
+	return checks.String() + details.String()
 }

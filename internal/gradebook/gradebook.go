@@ -11,6 +11,7 @@ import (
 
 	"pram/internal/files"
 	"pram/internal/submission"
+	"pram/internal/table"
 	"pram/lang/diag"
 )
 
@@ -135,20 +136,11 @@ func (b *Book) Write(w io.Writer) error {
 	for _, title := range []string{"student", "lastname", "firstname", "full name"} {
 		if column := find(b.rows[0], title); column >= 0 {
 			for _, s := range b.students {
-				s.row[column] = Text(s.row[column])
+				s.row[column] = table.Inert(s.row[column])
 			}
 		}
 	}
 	return csv.NewWriter(w).WriteAll(b.rows)
-}
-
-// Text makes a cell that a spreadsheet shows, and never runs as a formula.
-func Text(cell string) string {
-	cell = diag.Sanitize(cell)
-	if first := strings.TrimSpace(cell); first != "" && strings.ContainsRune("=+-@", rune(first[0])) {
-		return "'" + cell
-	}
-	return cell
 }
 
 // maximum is what full marks are worth, and how the gradebook writes decimals.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"pram/internal/prose"
 	"pram/internal/terminal"
 	"pram/lang"
 	"pram/lang/diag"
@@ -86,6 +87,7 @@ func (m *Manual) Topics() []string {
 
 // Index lists the modules and what each holds.
 func (m *Manual) Index() string {
+	const width = 73
 	var pages []string
 	for _, module := range m.modules {
 		summary, _, _ := strings.Cut(module.Doc, "\n")
@@ -93,7 +95,8 @@ func (m *Manual) Index() string {
 		for _, proc := range module.Procs {
 			names = append(names, proc.Name)
 		}
-		pages = append(pages, fmt.Sprintf("%s: %s\n%s", m.Style.Bold(module.Name), summary, indent(wrap(names))))
+		lines := prose.Wrap(strings.Join(names, " "), width)
+		pages = append(pages, fmt.Sprintf("%s: %s\n%s", m.Style.Bold(module.Name), summary, indent(strings.Join(lines, "\n"))))
 	}
 	return strings.Join(pages, "\n")
 }
@@ -155,18 +158,4 @@ func indent(text string) string {
 		indented.WriteString(strings.TrimRight("    "+line, " \n") + "\n")
 	}
 	return indented.String()
-}
-
-func wrap(words []string) string {
-	const width = 74
-	var text strings.Builder
-	column := 0
-	for _, word := range words {
-		if column += len(word) + 1; column > width {
-			text.WriteString("\n")
-			column = len(word) + 1
-		}
-		text.WriteString(word + " ")
-	}
-	return text.String()
 }

@@ -10,6 +10,7 @@ import (
 	"pram/emulate/embedding"
 	"pram/emulate/topology"
 	"pram/internal/diagram"
+	"pram/internal/prose"
 	"pram/internal/report"
 	"pram/internal/table"
 )
@@ -53,15 +54,15 @@ func (e Embedding) MarshalJSON() ([]byte, error) {
 func (e Embedding) Write(w io.Writer) {
 	fmt.Fprintf(w, "%s: %s\n", e.heading(), e.Method)
 	var figures table.Table
-	figures.AddRemark("the longest route that stands for a link of the guest", "  dilation", number(e.Dilation))
+	figures.AddRemark("the longest route that stands for a link of the guest", "  dilation", prose.Number(e.Dilation))
 	if e.Onward != e.Dilation {
-		figures.AddRemark("the same, but only from parent to child or to the next along an axis", "  onward", number(e.Onward))
+		figures.AddRemark("the same, but only from parent to child or to the next along an axis", "  onward", prose.Number(e.Onward))
 	}
-	figures.Add("  mean dilation", table.Number(e.MeanDilation))
-	figures.AddRemark("the most such routes on one link of the host", "  congestion", number(e.Congestion))
-	figures.AddRemark("the host's nodes over the guest's", "  expansion", table.Number(e.Expansion))
+	figures.Add("  mean dilation", prose.Rounded(e.MeanDilation))
+	figures.AddRemark("the most such routes on one link of the host", "  congestion", prose.Number(e.Congestion))
+	figures.AddRemark("the host's nodes over the guest's", "  expansion", prose.Rounded(e.Expansion))
 	if e.Load > 1 {
-		figures.AddRemark("the most nodes and switches of the guest on one node", "  load", number(e.Load))
+		figures.AddRemark("the most nodes and switches of the guest on one node", "  load", prose.Number(e.Load))
 	}
 	figures.Write(w)
 
@@ -86,7 +87,7 @@ func described(net *topology.Network, vertex int) string {
 // Draw writes the host as SVG, with the guest's nodes and links on it.
 func (e Embedding) Draw(w io.Writer) error {
 	picture := diagram.Picture{Title: e.heading(), Labels: map[int]string{}, Caption: []string{
-		fmt.Sprintf("dilation %d  ·  congestion %d  ·  expansion %s", e.Dilation, e.Congestion, table.Number(e.Expansion)),
+		fmt.Sprintf("dilation %d  ·  congestion %d  ·  expansion %s", e.Dilation, e.Congestion, prose.Rounded(e.Expansion)),
 		"Bold numbers are the guest's nodes, and blue links carry its links.",
 	}}
 	for vertex, place := range e.Places {

@@ -9,11 +9,12 @@ import (
 	"pram/emulate/router"
 	"pram/emulate/topology"
 	"pram/internal/diagram"
+	"pram/internal/prose"
 )
 
 // Draw writes the network as SVG, with the routes and the load that were asked for.
 func (s *Study) Draw(w io.Writer) error {
-	picture := diagram.Picture{Title: s.heading() + ", " + counted(s.Nodes, "node")}
+	picture := diagram.Picture{Title: s.heading() + ", " + prose.Count(s.Nodes, "node")}
 	if s.Route != nil {
 		picture.Routes, picture.Caption = [][]int{s.Route.Vertices}, []string{s.routeSummary()}
 	}
@@ -51,7 +52,7 @@ func (s *Study) showLoad(picture *diagram.Picture) {
 		picture.Loads = append(picture.Loads, diagram.Load{From: load.From, To: load.To, Count: load.Packets, Hot: load.Waited > 0, Directed: true})
 	}
 	picture.Caption = append(picture.Caption, s.permutationSummary(),
-		fmt.Sprintf("It takes %s, and its longest route has %s.", counted(p.Cycles, "cycle"), counted(p.Unloaded, "hop")))
+		fmt.Sprintf("It takes %s, and its longest route has %s.", prose.Count(p.Cycles, "cycle"), prose.Count(p.Unloaded, "hop")))
 	var key []string
 	if p.Blocks {
 		key = append(key, "Packets wait at the red links.")

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"pram/emulate/permutation"
-	"pram/internal/report"
+	"pram/internal/prose"
 	"pram/internal/table"
 )
 
@@ -19,10 +19,6 @@ const (
 )
 
 type figure struct{ name, value, meaning string }
-
-func number[N int | int64](n N) string { return report.Number(int64(n)) }
-
-func counted[N int | int64](n N, noun string) string { return report.Count(int64(n), noun) }
 
 func (s *Study) figures() []figure {
 	links := "each carries a packet per cycle each way"
@@ -35,13 +31,13 @@ func (s *Study) figures() []figure {
 		links = "the crosspoints"
 	}
 	return []figure{
-		{"nodes", number(s.Nodes), ""},
-		{"switches", number(s.Switches), ""},
-		{"links", number(s.Links), links},
-		{"degree", s.Bounds["degree"].Sign() + number(s.Degree), "the most links that leave one node or switch"},
-		{"diameter", s.Bounds["diameter"].Sign() + number(s.Diameter), "the links on the longest route"},
-		{"connectivity", s.Bounds["connectivity"].Sign() + number(s.Connectivity), "the fewest links whose loss splits the network"},
-		{"bisection", s.Bounds["bisection"].Sign() + number(s.Bisection), "the fewest links from one half of the nodes to the other"},
+		{"nodes", prose.Number(s.Nodes), ""},
+		{"switches", prose.Number(s.Switches), ""},
+		{"links", prose.Number(s.Links), links},
+		{"degree", s.Bounds["degree"].Sign() + prose.Number(s.Degree), "the most links that leave one node or switch"},
+		{"diameter", s.Bounds["diameter"].Sign() + prose.Number(s.Diameter), "the links on the longest route"},
+		{"connectivity", s.Bounds["connectivity"].Sign() + prose.Number(s.Connectivity), "the fewest links whose loss splits the network"},
+		{"bisection", s.Bounds["bisection"].Sign() + prose.Number(s.Bisection), "the fewest links from one half of the nodes to the other"},
 		{"mean distance", fmt.Sprintf("%s%.2f", s.Bounds["mean_distance"].Sign(), s.MeanDistance), "over all pairs of different nodes"},
 	}
 }
@@ -51,7 +47,7 @@ func (s *Study) heading() string {
 		return s.Name
 	}
 	if len(s.Failed) > 4 {
-		return s.Name + " without " + counted(len(s.Failed), "link")
+		return s.Name + " without " + prose.Count(len(s.Failed), "link")
 	}
 	var links []string
 	for _, link := range s.Failed {
@@ -120,14 +116,14 @@ func compare(w io.Writer, studies []*Study) {
 func (r Route) ends() string { return fmt.Sprintf("from %d to %d", r.Vertices[0], r.Vertices[r.Hops]) }
 
 func (s *Study) routeSummary() string {
-	return fmt.Sprintf("The route %s takes %s.", s.Route.ends(), counted(s.Route.Hops, "hop"))
+	return fmt.Sprintf("The route %s takes %s.", s.Route.ends(), prose.Count(s.Route.Hops, "hop"))
 }
 
 func (s *Study) disjointSummary() string {
 	if len(s.Disjoint) == 1 {
 		return fmt.Sprintf("No two routes %s are disjoint.", s.Disjoint[0].ends())
 	}
-	return fmt.Sprintf("There are %s disjoint routes %s.", number(len(s.Disjoint)), s.Disjoint[0].ends())
+	return fmt.Sprintf("There are %s disjoint routes %s.", prose.Number(len(s.Disjoint)), s.Disjoint[0].ends())
 }
 
 func (s *Study) writeRoutes(w io.Writer, routes []Route) {
@@ -156,7 +152,7 @@ func chain(names []string) string {
 
 func writeRest(w io.Writer, rest int) {
 	if rest > 0 {
-		fmt.Fprintf(w, "  and %s more, which --json lists\n", number(rest))
+		fmt.Fprintf(w, "  and %s more, which --json lists\n", prose.Number(rest))
 	}
 }
 
@@ -165,12 +161,12 @@ func (p *Permutation) figures() []figure {
 		return nil
 	}
 	return []figure{
-		{"packets", number(p.Packets), ""},
-		{"hops", number(p.Hops), ""},
-		{"cycles", number(p.Cycles), "until the last packet has arrived"},
-		{"unloaded", number(p.Unloaded), "the cycles if no packet ever waited"},
-		{"waits", number(p.Waits), "the cycles that packets spent in queues"},
-		{"congestion", number(p.Congestion), "the most packets on one link"},
+		{"packets", prose.Number(p.Packets), ""},
+		{"hops", prose.Number(p.Hops), ""},
+		{"cycles", prose.Number(p.Cycles), "until the last packet has arrived"},
+		{"unloaded", prose.Number(p.Unloaded), "the cycles if no packet ever waited"},
+		{"waits", prose.Number(p.Waits), "the cycles that packets spent in queues"},
+		{"congestion", prose.Number(p.Congestion), "the most packets on one link"},
 	}
 }
 
@@ -178,11 +174,11 @@ func (s *Study) permutationSummary() string {
 	p, verdict := s.Permutation, "meets no queue"
 	switch staged := permutation.Staged(s.net); {
 	case staged && p.Blocks:
-		verdict = "blocks at " + counted(len(p.Queues), "link")
+		verdict = "blocks at " + prose.Count(len(p.Queues), "link")
 	case staged:
 		verdict = "passes without blocking"
 	case p.Blocks:
-		verdict = "queues at " + counted(len(p.Queues), "link")
+		verdict = "queues at " + prose.Count(len(p.Queues), "link")
 	}
 	return fmt.Sprintf("The %s permutation %s.", p.Name, verdict)
 }
@@ -205,7 +201,7 @@ func (s *Study) writePermutation(w io.Writer) {
 		if s.net.Family == "bus" {
 			link = "the bus"
 		}
-		queues.AddRemark(pair(q.Rivals[0])+" and "+pair(q.Rivals[1]), "  "+link, number(q.Packets), number(q.Waits))
+		queues.AddRemark(pair(q.Rivals[0])+" and "+pair(q.Rivals[1]), "  "+link, prose.Number(q.Packets), prose.Number(q.Waits))
 	}
 	fmt.Fprintln(w)
 	queues.Write(w)

@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"pram/internal/grade"
-	"pram/internal/gradebook"
+	"pram/internal/table"
 )
 
 // WriteCSV writes a row per submission, with a column of points per part. There must be a result.
@@ -17,8 +17,8 @@ func WriteCSV(w io.Writer, results []grade.Result) error {
 	}
 	rows := [][]string{header}
 	for _, r := range results {
-		row := []string{gradebook.Text(r.File), gradebook.Text(r.Student), r.ID, fmt.Sprint(r.Late),
-			fmt.Sprint(r.Score), fmt.Sprint(r.Points), fmt.Sprint(r.MaxPoints), gradebook.Text(r.Reason)}
+		row := []string{table.Inert(r.File), table.Inert(r.Student), r.ID, fmt.Sprint(r.Late),
+			fmt.Sprint(r.Score), fmt.Sprint(r.Points), fmt.Sprint(r.MaxPoints), table.Inert(r.Reason)}
 		for _, p := range r.Parts {
 			row = append(row, fmt.Sprint(p.Points))
 		}

@@ -8,6 +8,7 @@ import (
 
 	"pram/emulate/topology"
 	"pram/internal/driver"
+	"pram/internal/prose"
 	"pram/internal/report"
 	"pram/lang/diag"
 	"pram/machine"
@@ -71,7 +72,7 @@ func (r *REPL) compareModels(ctx context.Context, job driver.Job) (allowed strin
 			return "", cmp.Or(t.err, ctx.Err()) // too slow to sit through once for each model
 		}
 		if err = t.err; err == nil {
-			steps, work = report.Number(t.result.Steps), report.Number(allWork(t.result))
+			steps, work = prose.Number(t.result.Steps), prose.Number(allWork(t.result))
 			if allowed == "" || job.Settings.Model == own {
 				allowed = job.Settings.Model
 			}
@@ -116,14 +117,14 @@ func (r *REPL) networkCosts(t trial) []string {
 	if t.err != nil {
 		return []string{"-", "-", r.fitted(t.outcome)}
 	}
-	nodes := report.Number(t.result.Procs)
+	nodes := prose.Number(t.result.Procs)
 	if s := t.result.Spmd; s != nil {
-		return []string{nodes, report.Decimal(s.Time), report.Decimal(s.Blocked)}
+		return []string{nodes, prose.Decimal(s.Time), prose.Decimal(s.Blocked)}
 	}
 	if t.result.Network.BSP {
-		return []string{nodes, report.Decimal(t.result.Network.Steps), "-"}
+		return []string{nodes, prose.Decimal(t.result.Network.Steps), "-"}
 	}
-	return []string{nodes, report.Decimal(t.result.Network.Steps), report.Number(t.result.Network.Textbook)}
+	return []string{nodes, prose.Decimal(t.result.Network.Steps), prose.Number(t.result.Network.Textbook)}
 }
 
 // fitted shortens the last column of a comparison.

@@ -11,6 +11,7 @@ import (
 	"pram/internal/console"
 	"pram/internal/driver"
 	"pram/internal/files"
+	"pram/internal/prose"
 	"pram/internal/report"
 	"pram/lang"
 	"pram/lang/diag"
@@ -34,7 +35,7 @@ func (r *REPL) save(ctx context.Context, path string) error {
 	variables := r.variables()
 	for _, model := range r.models() {
 		if text := s.replay(model, variables); r.gives(ctx, path, text, variables) {
-			return r.write(path, text, report.Count(int64(len(s.statements)), "statement"))
+			return r.write(path, text, prose.Count(len(s.statements), "statement"))
 		}
 	}
 	if text, fits := s.snapshot(modelOf(r.settings), variables); fits && r.gives(ctx, path, text, variables) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pram/internal/driver"
+	"pram/internal/prose"
 	"pram/internal/terminal"
 	"pram/machine"
 )
@@ -33,22 +34,22 @@ func briefCosts(r *driver.Result) (lines []string) {
 		return []string{"0 steps"}
 	}
 	if r.Steps > 0 {
-		line := fmt.Sprintf("%s, work %s, %s, needs %s", Count(r.Steps, "step"), Number(r.Work), Count(r.Processors, "processor"), r.Needs)
+		line := fmt.Sprintf("%s, work %s, %s, needs %s", prose.Count(r.Steps, "step"), prose.Number(r.Work), prose.Count(r.Processors, "processor"), r.Needs)
 		if r.Procs > 0 && r.Network == nil && r.Spmd == nil {
-			line += fmt.Sprintf("; time %s on %s", Number(r.Time), Count(r.Procs, "processor"))
+			line += fmt.Sprintf("; time %s on %s", prose.Number(r.Time), prose.Count(r.Procs, "processor"))
 		}
 		lines = append(lines, line)
 	}
 	if n := r.Network; n != nil {
-		detail := "textbook " + Number(n.Textbook)
+		detail := "textbook " + prose.Number(n.Textbook)
 		if n.BSP {
-			detail = Count(n.Supersteps, "superstep")
+			detail = prose.Count(n.Supersteps, "superstep")
 		}
-		lines = append(lines, fmt.Sprintf("%s, %s, %s layout: steps %s, %s", n.Name, Count(int64(n.Nodes), "node"), n.Layout, Decimal(n.Steps), detail))
+		lines = append(lines, fmt.Sprintf("%s, %s, %s layout: steps %s, %s", n.Name, prose.Count(n.Nodes, "node"), n.Layout, prose.Decimal(n.Steps), detail))
 	}
 	if s := r.Spmd; s != nil {
-		lines = append(lines, fmt.Sprintf("%s, %s: time %s, work %s, %s, %s", s.Machine, Count(int64(s.Nodes), "node"),
-			Decimal(s.Time), Number(s.Work), Count(s.Messages, "message"), Count(int64(len(s.Supersteps)), "superstep")))
+		lines = append(lines, fmt.Sprintf("%s, %s: time %s, work %s, %s, %s", s.Machine, prose.Count(s.Nodes, "node"),
+			prose.Decimal(s.Time), prose.Number(s.Work), prose.Count(s.Messages, "message"), prose.Count(len(s.Supersteps), "superstep")))
 	}
 	return lines
 }

@@ -3,13 +3,16 @@ package report
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
+	"unicode"
 
 	"pram/emulate"
 	"pram/emulate/spmd"
 	"pram/internal/driver"
 	"pram/internal/values"
+	"pram/lang/diag"
 	"pram/machine"
 )
 
@@ -59,4 +62,42 @@ func costsOf(r *driver.Result) costs {
 		c.Profile = profileOf(r)
 	}
 	return c
+}
+
+// escapeControls escapes the control characters that encoding/json lets through: those past ASCII's own.
+func escapeControls(text []byte) []byte {
+	unsafe := func(r rune) bool { return r >= unicode.MaxASCII && diag.Sanitize(string(r)) != string(r) }
+	if !bytes.ContainsFunc(text, unsafe) {
+		return text
+	}
+	var safe bytes.Buffer
+	for _, r := range string(text) {
+		if unsafe(r) {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.Bytes()
+}
+
+// Format is the version of the JSON reports. It rises only if a key goes or changes its meaning.
+const Format = 1
+
+// ErrorJSON writes the report of a command that failed.
+func ErrorJSON(w io.Writer, err error) error {
+	return Encode(w, struct {
+		Format int         `json:"format"`
+		Error  *diag.Error `json:"error"`
+	}{Format, Fault(err)})
+}
+
+// Encode writes a value as one line of JSON in which no character can drive a terminal.
+func Encode(w io.Writer, value any) error {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(append(escapeControls(text), '\n'))
+	return err
 }

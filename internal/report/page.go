@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
+	"pram/internal/prose"
+	"pram/internal/table"
 	"pram/internal/terminal"
 	"pram/lang/diag"
 )
@@ -42,7 +43,7 @@ func (p *page) line(text string) { p.text.WriteString(strings.TrimRight(text, " 
 func (p *page) figures(list ...figure) {
 	nameWidth, valueWidth := len("processors"), 0
 	for _, f := range list {
-		nameWidth, valueWidth = max(nameWidth, width(f.name)), max(valueWidth, width(f.value))
+		nameWidth, valueWidth = max(nameWidth, prose.Width(f.name)), max(valueWidth, prose.Width(f.value))
 	}
 	for _, f := range list {
 		value := p.style.Bold(fmt.Sprintf("%*s", valueWidth, f.value))
@@ -52,38 +53,19 @@ func (p *page) figures(list ...figure) {
 
 // table aligns every column to the right but the last, under a row of headings.
 func (p *page) table(rows [][]string) {
-	last := len(rows[0]) - 1
-	widths := make([]int, last)
+	t := table.Table{Left: table.Numbers, Indent: "  "}
 	for _, row := range rows {
-		for column, cell := range row[:last] {
-			widths[column] = max(widths[column], width(cell))
-		}
+		last := len(row) - 1
+		t.AddRemark(diag.Sanitize(row[last]), row[:last]...)
 	}
-	for k, row := range rows {
-		var text strings.Builder
-		for column, cell := range row[:last] {
-			fmt.Fprintf(&text, "  %*s", widths[column], cell)
-		}
-		line := text.String() + "  " + diag.Sanitize(row[last])
-		if k == 0 {
-			line = p.style.Dim(line)
-		}
-		p.line(line)
-	}
+	headings, body, _ := strings.Cut(t.String(), "\n")
+	p.line(p.style.Dim(headings))
+	p.text.WriteString(body)
 }
 
 // note wraps a remark to the width of the page.
 func (p *page) note(remark string) {
-	const title = "note:"
-	line, used := p.style.Yellow(title), len(title)
-	for word := range strings.FieldsSeq(diag.Sanitize(remark)) {
-		if used+1+width(word) > pageWidth {
-			p.line(line)
-			line, used = strings.Repeat(" ", len(title)), len(title)
-		}
-		line, used = line+" "+word, used+1+width(word)
-	}
-	p.line(line)
+	const title = "note: "
+	lines := prose.Wrap(diag.Sanitize(remark), pageWidth-len(title))
+	p.line(p.style.Yellow(title) + strings.Join(lines, "\n"+strings.Repeat(" ", len(title))))
 }
-
-func width(text string) int { return utf8.RuneCountInString(text) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pram/internal/driver"
+	"pram/internal/prose"
 	"pram/lang/diag"
 )
 
@@ -67,9 +68,9 @@ func (p *page) profile(lines []lineCost) {
 }
 
 func (l lineCost) cells() []string {
-	cells := []string{strconv.Itoa(l.Line), Number(l.Steps), Number(l.Work), Number(l.Reads), Number(l.Writes)}
+	cells := []string{strconv.Itoa(l.Line), prose.Number(l.Steps), prose.Number(l.Work), prose.Number(l.Reads), prose.Number(l.Writes)}
 	if l.traffic != nil {
-		cells = append(cells, Number(l.Packets), Number(l.Hops), Number(l.Cycles))
+		cells = append(cells, prose.Number(l.Packets), prose.Number(l.Hops), prose.Number(l.Cycles))
 	}
 	return append(cells, diag.Shorten(strings.TrimSpace(l.source.Line(l.Line)), 60))
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pram/emulate/spmd"
+	"pram/internal/prose"
 )
 
 // How much of a message-passing run the page spells out. The JSON report has it all.
@@ -18,7 +19,7 @@ const (
 )
 
 func (p *page) spmd(r *spmd.Report) {
-	p.section(fmt.Sprintf("spmd on %s, %s", r.Machine, Count(int64(r.Nodes), "node")))
+	p.section(fmt.Sprintf("spmd on %s, %s", r.Machine, prose.Count(r.Nodes, "node")))
 	p.figures(spmdFigures(r)...)
 	if r.Time > 0 {
 		p.section("")
@@ -37,20 +38,20 @@ func (p *page) spmd(r *spmd.Report) {
 func spmdFigures(r *spmd.Report) []figure {
 	c := r.Costs
 	list := []figure{
-		{"time", Decimal(r.Time), "the latest clock"},
-		{"work", Number(r.Work), "statements run by all nodes, at tc = " + Decimal(c.Tc)},
+		{"time", prose.Decimal(r.Time), "the latest clock"},
+		{"work", prose.Number(r.Work), "statements run by all nodes, at tc = " + prose.Decimal(c.Tc)},
 	}
 	if a, b, syncs := r.BSP(); syncs > 0 {
-		list[0].meaning = fmt.Sprintf("%s + %s·g + %s·l, with g = %s and l = %s", Decimal(a), Number(b), Number(syncs), Decimal(c.G), Decimal(c.L))
-		list = append(list, figure{"supersteps", Number(syncs), ""})
+		list[0].meaning = fmt.Sprintf("%s + %s·g + %s·l, with g = %s and l = %s", prose.Decimal(a), prose.Number(b), prose.Number(syncs), prose.Decimal(c.G), prose.Decimal(c.L))
+		list = append(list, figure{"supersteps", prose.Number(syncs), ""})
 	}
 	if r.Messages == 0 && len(r.Supersteps) > 0 {
 		return list
 	}
 	return append(list,
-		figure{"messages", Number(r.Messages), fmt.Sprintf("at ts = %s, over %s at th = %s, %s switching", Decimal(c.Ts), Count(r.Hops, "hop"), Decimal(c.Th), c.Switching)},
-		figure{"words", Number(r.Words), "at tw = " + Decimal(c.Tw)},
-		figure{"blocked", Decimal(r.Blocked), "the time that messages waited for links and ports"},
+		figure{"messages", prose.Number(r.Messages), fmt.Sprintf("at ts = %s, over %s at th = %s, %s switching", prose.Decimal(c.Ts), prose.Count(r.Hops, "hop"), prose.Decimal(c.Th), c.Switching)},
+		figure{"words", prose.Number(r.Words), "at tw = " + prose.Decimal(c.Tw)},
+		figure{"blocked", prose.Decimal(r.Blocked), "the time that messages waited for links and ports"},
 	)
 }
 
@@ -62,7 +63,7 @@ func nodeTimes(r *spmd.Report) [][]string {
 		row, times := []string{name}, []float64{}
 		for _, column := range columns {
 			times = append(times, of(column))
-			row = append(row, Decimal(of(column)))
+			row = append(row, prose.Decimal(of(column)))
 		}
 		rows = append(rows, append(row, fmt.Sprintf("%-*s  %s", barWidth, bar(times[1:], r.Time), remark)))
 	}
@@ -118,7 +119,7 @@ func bar(times []float64, whole float64) string {
 func busiestLinks(r *spmd.Report) [][]string {
 	rows := [][]string{{"words", "messages", "blocked", "busiest links"}}
 	for _, l := range r.Links {
-		rows = append(rows, []string{Number(l.Words), Number(l.Messages), Decimal(l.Blocked), l.From + " -> " + l.To})
+		rows = append(rows, []string{prose.Number(l.Words), prose.Number(l.Messages), prose.Decimal(l.Blocked), l.From + " -> " + l.To})
 	}
 	return rows
 }
@@ -126,10 +127,10 @@ func busiestLinks(r *spmd.Report) [][]string {
 func supersteps(r *spmd.Report) [][]string {
 	rows := [][]string{{"superstep", "w", "h", "w + g·h + l", ""}}
 	for k, s := range r.Supersteps[:min(len(r.Supersteps), shownSupersteps)] {
-		rows = append(rows, []string{strconv.Itoa(k + 1), Decimal(s.W), Number(s.H), Decimal(s.End - s.Start), ""})
+		rows = append(rows, []string{strconv.Itoa(k + 1), prose.Decimal(s.W), prose.Number(s.H), prose.Decimal(s.End - s.Start), ""})
 	}
 	if more := len(r.Supersteps) - shownSupersteps; more > 0 {
-		rows = append(rows, []string{"...", "", "", "", "and " + Number(int64(more)) + " more"})
+		rows = append(rows, []string{"...", "", "", "", "and " + prose.Number(more) + " more"})
 	}
 	return rows
 }

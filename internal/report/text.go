@@ -7,6 +7,7 @@ import (
 
 	"pram/emulate"
 	"pram/internal/driver"
+	"pram/internal/prose"
 	"pram/internal/terminal"
 	"pram/lang/diag"
 	"pram/machine"
@@ -35,7 +36,7 @@ func Value(style terminal.Style, v machine.Value) string {
 	most := [...]int{0, 32, 12, 4, 4}[v.Type.Dims]
 	text, shape, cut := v.Shortened(most), []string{}, false
 	for _, n := range v.Lens {
-		shape, cut = append(shape, Number(n)), cut || n > int64(most)
+		shape, cut = append(shape, prose.Number(n)), cut || n > int64(most)
 	}
 	if cut && v.Type.Dims == 1 {
 		text = v.Shortened(12)
@@ -74,29 +75,29 @@ func (p *page) costs(r *driver.Result) {
 func (p *page) pram(r *driver.Result) {
 	p.section("PRAM, model " + r.Model.String())
 	list := []figure{
-		{"steps", Number(r.Steps), ""},
-		{"work", Number(r.Work), "active processors, summed over the steps"},
-		{"processors", Number(r.Processors), "the most in one step"},
-		{"memory", Number(r.Memory), "the most array cells at once"},
+		{"steps", prose.Number(r.Steps), ""},
+		{"work", prose.Number(r.Work), "active processors, summed over the steps"},
+		{"processors", prose.Number(r.Processors), "the most in one step"},
+		{"memory", prose.Number(r.Memory), "the most array cells at once"},
 	}
 	if r.Procs > 0 && r.Spmd == nil {
-		list = append(list, figure{"time", Number(r.Time), "turns on " + Count(r.Procs, "processor")})
+		list = append(list, figure{"time", prose.Number(r.Time), "turns on " + prose.Count(r.Procs, "processor")})
 	}
 	p.figures(append(list, figure{"needs", r.Needs.String(), "the weakest model that allows this run"})...)
 }
 
 func (p *page) network(n *emulate.Report) {
-	size := Count(int64(n.Nodes), "node")
+	size := prose.Count(n.Nodes, "node")
 	if n.Failed > 0 {
-		size += ", " + Count(int64(n.Failed), "failed link")
+		size += ", " + prose.Count(n.Failed, "failed link")
 	}
 	p.section(fmt.Sprintf("%s, %s, %s layout", n.Name, size, n.Layout))
-	turns := Count(n.Turns, "turn")
+	turns := prose.Count(n.Turns, "turn")
 	if n.BSP {
 		p.figures(
-			figure{"steps", Decimal(n.Steps), fmt.Sprintf("%s + g × h + l × supersteps, with g = %s and l = %s", turns, Decimal(n.G), Decimal(n.L))},
-			figure{"h", Number(n.H), "packets at the busiest node, summed over the supersteps"},
-			figure{"supersteps", Number(n.Supersteps), ""},
+			figure{"steps", prose.Decimal(n.Steps), fmt.Sprintf("%s + g × h + l × supersteps, with g = %s and l = %s", turns, prose.Decimal(n.G), prose.Decimal(n.L))},
+			figure{"h", prose.Number(n.H), "packets at the busiest node, summed over the supersteps"},
+			figure{"supersteps", prose.Number(n.Supersteps), ""},
 		)
 		return
 	}
@@ -105,9 +106,9 @@ func (p *page) network(n *emulate.Report) {
 		simulated += fmt.Sprintf(": %.2f × textbook", n.Steps/float64(n.Textbook))
 	}
 	p.figures(
-		figure{"steps", Decimal(n.Steps), simulated},
-		figure{"textbook", Number(n.Textbook), fmt.Sprintf("%s + %s × diameter %d", turns, Count(n.Trips, "trip"), n.Diameter)},
-		figure{"unloaded", Number(n.Unloaded), "if no packet ever waited"},
-		figure{"hops", Number(n.Hops), "by " + Count(n.Packets, "packet")},
+		figure{"steps", prose.Decimal(n.Steps), simulated},
+		figure{"textbook", prose.Number(n.Textbook), fmt.Sprintf("%s + %s × diameter %d", turns, prose.Count(n.Trips, "trip"), n.Diameter)},
+		figure{"unloaded", prose.Number(n.Unloaded), "if no packet ever waited"},
+		figure{"hops", prose.Number(n.Hops), "by " + prose.Count(n.Packets, "packet")},
 	)
 }

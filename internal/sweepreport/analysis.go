@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"pram/internal/prose"
 	"pram/internal/sweep"
 	"pram/internal/table"
 )
@@ -105,13 +106,13 @@ func (r *Report) writeIsoefficiency(w io.Writer) {
 	counts = slices.Compact(slices.Sorted(slices.Values(counts)))
 	headings := []string{"efficiency"}
 	for _, count := range counts {
-		headings = append(headings, "p = "+table.Number(count))
+		headings = append(headings, "p = "+prose.Rounded(count))
 	}
 	fmt.Fprintf(w, "\nIsoefficiency: the %s that holds the efficiency level\n", size.Name)
 	axes := r.Varying(size, procs)
 	t := r.keyed(axes, headings...)
 	for _, iso := range all {
-		cells := append(r.cells(iso.At, axes), table.Number(iso.Efficiency))
+		cells := append(r.cells(iso.At, axes), prose.Rounded(iso.Efficiency))
 		for _, count := range counts {
 			cells = append(cells, sizeAt(iso, count))
 		}
@@ -126,7 +127,7 @@ func sizeAt(iso sweep.Isoefficiency, procs float64) string {
 	if at < 0 {
 		return "-"
 	}
-	return map[string]string{sweep.AtMost: "≤ ", sweep.Above: "> "}[iso.Sizes[at].Bound] + table.Number(iso.Sizes[at].Size)
+	return map[string]string{sweep.AtMost: "≤ ", sweep.Above: "> "}[iso.Sizes[at].Bound] + prose.Rounded(iso.Sizes[at].Size)
 }
 
 func (r *Report) writeOptimum(w io.Writer) {
@@ -134,8 +135,7 @@ func (r *Report) writeOptimum(w io.Writer) {
 		return
 	}
 	fmt.Fprintf(w, "\n%s %s\n", map[bool]string{false: "Least", true: "Most"}[r.most], title(r.goal))
-	winners, t := r.Optimum(r.goal, r.most), table.Table{Indent: "  "}
-	t.Left = func(int) bool { return false }
+	winners, t := r.Optimum(r.goal, r.most), table.Table{Left: table.Numbers, Indent: "  "}
 	if len(winners) == 0 {
 		fmt.Fprintln(w, "  no point has this metric")
 	}

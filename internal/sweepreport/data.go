@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strconv"
 
-	"pram/internal/gradebook"
 	"pram/internal/growth"
 	"pram/internal/report"
 	"pram/internal/sweep"
+	"pram/internal/table"
 	"pram/internal/values"
 )
 
@@ -31,7 +31,7 @@ func (r *Report) WriteCSV(w io.Writer) error {
 		for _, axis := range axes {
 			text := r.Choice(p, axis).Text
 			if !axis.Numeric {
-				text = gradebook.Text(text)
+				text = table.Inert(text)
 			}
 			row = append(row, text)
 		}
@@ -39,7 +39,7 @@ func (r *Report) WriteCSV(w io.Writer) error {
 			row = append(row, exact(p, m))
 		}
 		if p.Err != nil {
-			rows = append(rows, append(row, "", gradebook.Text(fault(p.Err))))
+			rows = append(rows, append(row, "", table.Inert(fault(p.Err))))
 		} else {
 			rows = append(rows, append(row, p.Needs.String(), ""))
 		}

@@ -7,9 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"pram/internal/report"
+	"pram/internal/prose"
 	"pram/internal/sweep"
-	"pram/internal/table"
 	"pram/lang/diag"
 )
 
@@ -98,7 +97,7 @@ func (r *Report) cells(p *sweep.Point, axes []*sweep.Axis) (cells []string) {
 	for _, axis := range axes {
 		text := r.Choice(p, axis).Text
 		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-			text = report.Number(n)
+			text = prose.Number(n)
 		}
 		cells = append(cells, diag.Shorten(diag.Sanitize(text), 30))
 	}
@@ -128,7 +127,7 @@ func figure(p *sweep.Point, m sweep.Metric) string {
 	if x := p.Metrics[m]; slices.Contains(ratios, m) && 0.1 <= x && x < 1000 {
 		return strconv.FormatFloat(x, 'f', 2, 64)
 	}
-	return table.Number(p.Metrics[m])
+	return prose.Rounded(p.Metrics[m])
 }
 
 // unmeasured refuses a metric that no point turned out to have.

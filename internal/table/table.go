@@ -1,15 +1,13 @@
-// Package table lines up rows of text for a terminal.
+// Package table lines up rows of text for a terminal, and guards the cells of a spreadsheet.
 package table
 
 import (
 	"fmt"
 	"io"
-	"math"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"pram/internal/report"
+	"pram/internal/prose"
+	"pram/lang/diag"
 )
 
 // Table is rows of cells, which are flush right unless Left says otherwise.
@@ -37,7 +35,7 @@ func (t *Table) Write(w io.Writer) {
 	widths := map[int]int{}
 	for _, r := range t.rows {
 		for column, cell := range r.cells {
-			widths[column] = max(widths[column], utf8.RuneCountInString(cell))
+			widths[column] = max(widths[column], prose.Width(cell))
 		}
 	}
 	for _, r := range t.rows {
@@ -54,18 +52,23 @@ func (t *Table) Write(w io.Writer) {
 	}
 }
 
+func (t *Table) String() string {
+	var text strings.Builder
+	t.Write(&text)
+	return text.String()
+}
+
+// Numbers makes every column flush right.
+func Numbers(int) bool { return false }
+
 // Words makes every column flush left.
 func Words(int) bool { return true }
 
-// Number writes a whole number in full, and any other to two decimals or two significant digits.
-func Number(x float64) string {
-	switch size := math.Abs(x); {
-	case size < 1e18 && (x == math.Trunc(x) || size >= 1000):
-		return report.Number(int64(math.Round(x)))
-	case size < 1e-6 || size >= 1e18:
-		return strconv.FormatFloat(x, 'g', 2, 64)
-	case size < 0.1:
-		return strconv.FormatFloat(x, 'f', 1-int(math.Floor(math.Log10(size))), 64)
+// Inert makes a cell that a spreadsheet shows, and never runs as a formula.
+func Inert(cell string) string {
+	cell = diag.Sanitize(cell)
+	if first := strings.TrimSpace(cell); first != "" && strings.ContainsRune("=+-@", rune(first[0])) {
+		return "'" + cell
 	}
-	return strconv.FormatFloat(x, 'f', 2, 64)
+	return cell
 }

@@ -8,7 +8,7 @@ import (
 
 	"pram/emulate/spmd"
 	"pram/internal/driver"
-	"pram/internal/report"
+	"pram/internal/prose"
 	"pram/lang/diag"
 	"pram/machine"
 )
@@ -23,18 +23,18 @@ func facts(r *driver.Result, finished bool) (all []fact) {
 		all = append(all, fact{"needs", r.Needs.String(), "the weakest model that allows this run"})
 	}
 	all = append(all, []fact{
-		{"steps", report.Number(r.Steps), ""},
-		{"work", report.Number(r.Work), "active processors, summed over the steps"},
-		{"processors", report.Number(r.Processors), "the most in one step"},
-		{"memory", report.Number(r.Memory), "the most array cells at once"},
+		{"steps", prose.Number(r.Steps), ""},
+		{"work", prose.Number(r.Work), "active processors, summed over the steps"},
+		{"processors", prose.Number(r.Processors), "the most in one step"},
+		{"memory", prose.Number(r.Memory), "the most array cells at once"},
 	}...)
 	switch n := r.Network; {
 	case n != nil:
-		name := fmt.Sprintf("%s, %s", n.Name, report.Count(int64(n.Nodes), "node"))
+		name := fmt.Sprintf("%s, %s", n.Name, prose.Count(n.Nodes, "node"))
 		all = append(all, fact{"machine", name, n.Layout.String() + " layout"})
-		all = append(all, fact{"machine steps", report.Decimal(n.Steps), "turns, and the time that packets take"})
+		all = append(all, fact{"machine steps", prose.Decimal(n.Steps), "turns, and the time that packets take"})
 	case r.Procs > 0:
-		all = append(all, fact{"time", report.Number(r.Time), "turns on " + report.Count(r.Procs, "processor")})
+		all = append(all, fact{"time", prose.Number(r.Time), "turns on " + prose.Count(r.Procs, "processor")})
 	}
 	return all
 }
@@ -42,18 +42,18 @@ func facts(r *driver.Result, finished bool) (all []fact) {
 func spmdFacts(r *spmd.Report) []fact {
 	all := []fact{
 		{"machine", r.Machine, ""},
-		{"nodes", report.Number(int64(r.Nodes)), ""},
-		{"time", report.Decimal(r.Time), "the latest clock"},
-		{"work", report.Number(r.Work), "statements run by all nodes"},
+		{"nodes", prose.Number(r.Nodes), ""},
+		{"time", prose.Decimal(r.Time), "the latest clock"},
+		{"work", prose.Number(r.Work), "statements run by all nodes"},
 	}
 	if r.Messages > 0 {
 		all = append(all,
-			fact{"messages", report.Number(r.Messages), ""},
-			fact{"words", report.Number(r.Words), "in those messages"},
-			fact{"blocked", report.Decimal(r.Blocked), "the time that messages waited for links and ports"})
+			fact{"messages", prose.Number(r.Messages), ""},
+			fact{"words", prose.Number(r.Words), "in those messages"},
+			fact{"blocked", prose.Decimal(r.Blocked), "the time that messages waited for links and ports"})
 	}
 	if _, _, syncs := r.BSP(); syncs > 0 {
-		all = append(all, fact{"supersteps", report.Number(syncs), ""})
+		all = append(all, fact{"supersteps", prose.Number(syncs), ""})
 	}
 	return all
 }

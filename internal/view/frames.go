@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"pram/internal/report"
+	"pram/internal/prose"
 	"pram/machine"
 )
 
@@ -75,11 +75,11 @@ func (f *frames) end(steps int64, globals []machine.Variable) {
 
 // omissions says what is missing. The steps are movable if --window chooses them.
 func (f *frames) omissions(steps int64, movable bool) (sentences []string) {
-	shown := fmt.Sprintf("Steps %s to %s of %s are shown in detail", report.Number(f.first), report.Number(f.last), report.Number(steps))
+	shown := fmt.Sprintf("Steps %s to %s of %s are shown in detail", prose.Number(f.first), prose.Number(f.last), prose.Number(steps))
 	switch {
 	case f.first <= 1 && f.last == steps:
 	case f.first == 0:
-		sentences = append(sentences, fmt.Sprintf("The window holds none of the run's %s.", report.Count(steps, "step")))
+		sentences = append(sentences, fmt.Sprintf("The window holds none of the run's %s.", prose.Count(steps, "step")))
 	case movable:
 		sentences = append(sentences, shown+": choose others with --window FROM..TO.")
 	default:
@@ -93,7 +93,7 @@ func (f *frames) omissions(steps int64, movable bool) (sentences []string) {
 	}
 	for _, v := range f.variables.all {
 		if v.Stride > 1 {
-			return append(sentences, fmt.Sprintf("Arrays of over %s cells are drawn in bands, each shaded by its first value.", report.Number(mostCells)))
+			return append(sentences, fmt.Sprintf("Arrays of over %s cells are drawn in bands, each shaded by its first value.", prose.Number(mostCells)))
 		}
 	}
 	return sentences

@@ -10,7 +10,7 @@ import (
 	"pram/emulate/router"
 	"pram/emulate/topology"
 	"pram/internal/diagram"
-	"pram/internal/report"
+	"pram/internal/prose"
 )
 
 // trips records the packets of the trips in a window, and the load of each link over the run.
@@ -101,10 +101,10 @@ func (t *trips) finish(page *recording) {
 	}
 	page.Network = t.draw(t.net, t.plan)
 	if t.cutAt > 0 {
-		page.omit("Packets are shown until part of the way through step %s: choose other steps with --window FROM..TO.", report.Number(t.cutAt))
+		page.omit("Packets are shown until part of the way through step %s: choose other steps with --window FROM..TO.", prose.Number(t.cutAt))
 	}
 	if t.loadsCutAt > 0 {
-		page.omit("The loads of links are counted up to step %s.", report.Number(t.loadsCutAt))
+		page.omit("The loads of links are counted up to step %s.", prose.Number(t.loadsCutAt))
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"pram/internal/driver"
-	"pram/internal/report"
+	"pram/internal/prose"
 	"pram/lang/ir"
 	"pram/machine"
 )
@@ -70,14 +70,14 @@ func (r *recorder) finish(run *driver.Run, result *driver.Result, err error) *re
 		Omitted: r.frames.omissions(result.Steps, result.Spmd == nil),
 	}
 	if heard := r.summary.heard; heard < result.Steps {
-		page.omit("To save time, the heat maps end at step %s, and the chart of active processors may miss later peaks.", report.Number(heard))
+		page.omit("To save time, the heat maps end at step %s, and the chart of active processors may miss later peaks.", prose.Number(heard))
 	}
 	var otherMaps int
 	if page.Heat, otherMaps = r.summary.heat(); otherMaps > 0 && len(page.Omitted) > 0 {
 		page.omit("Only the %d busiest arrays have heat maps.", mostHeatMaps)
 	}
 	if len(result.Lines) > mostCosts {
-		page.omit("Only the %s costliest lines are listed.", report.Number(mostCosts))
+		page.omit("Only the %s costliest lines are listed.", prose.Number(mostCosts))
 	}
 	if r.trips.net != nil {
 		r.trips.finish(page)

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 
 	"pram/emulate/spmd"
-	"pram/internal/report"
+	"pram/internal/prose"
 	"pram/lang/diag"
 	"pram/machine"
 )
@@ -107,10 +107,10 @@ func (n *nodes) finish(page *recording, r *spmd.Report) {
 	page.Timeline = &t
 	switch {
 	case n.kept.Start > r.Time:
-		page.omit("The window starts after the run's end, at time %s.", report.Decimal(r.Time))
+		page.omit("The window starts after the run's end, at time %s.", prose.Decimal(r.Time))
 	case t.Start > 0 || t.End < r.Time:
 		page.omit("The timeline shows times %s to %s of %s: choose others with --window FROM..TO.",
-			report.Decimal(t.Start), report.Decimal(t.End), report.Decimal(r.Time))
+			prose.Decimal(t.Start), prose.Decimal(t.End), prose.Decimal(r.Time))
 	}
 	if t.Nodes < r.Nodes {
 		page.omit("The timeline has rows for the first %d nodes, and the messages among them.", t.Nodes)
