@@ -40,7 +40,7 @@ func (c *embedCmd) Run(s *streams) error {
 	}
 	result := netreport.Embedding{Embedding: found}
 	if c.SVG != "" {
-		if err := writeSVG(c.SVG, nil, result); err != nil {
+		if err := netreport.WriteSVG(c.SVG, nil, result.Draw); err != nil {
 			return err
 		}
 	}

@@ -65,7 +65,7 @@ func (c *exerciseNew) Run(s *streams) error {
 }
 
 // writeFolder writes a folder unless making it failed, and lists its files.
-func writeFolder(s *streams, folder exercise.Folder, err error, target string) error {
+func writeFolder(s *streams, folder files.Folder, err error, target string) error {
 	if err != nil {
 		return err
 	}

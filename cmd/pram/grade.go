@@ -4,16 +4,15 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"slices"
 	"strings"
 
 	"pram/internal/exercise"
 	"pram/internal/grade"
+	"pram/internal/platform"
 	"pram/internal/report"
 	"pram/internal/submission"
 	"pram/internal/terminal"
-	"pram/lang/diag"
 )
 
 type gradeCmd struct {
@@ -26,6 +25,18 @@ type gradeCmd struct {
 	Seed    count `default:"1" placeholder:"S" help:"Draw other hidden inputs from the same secret."`
 
 	Files gradeFiles `embed:"" group:"Files to write"`
+}
+
+// gradeFiles are the fields of platform.Targets.
+type gradeFiles struct {
+	CSV          string `placeholder:"FILE" predictor:"file" help:"A row of points per submission."`
+	JUnit        string `name:"junit" placeholder:"FILE" predictor:"file" help:"JUnit XML, for any CI."`
+	Feedback     string `placeholder:"FOLDER" predictor:"file" help:"A report for each student."`
+	Gradescope   string `placeholder:"FILE" predictor:"file" help:"Gradescope's results.json, for one student."`
+	PrairieLearn string `name:"prairielearn" placeholder:"FILE" predictor:"file" help:"PrairieLearn's results.json, for one student."`
+	Gradebook    string `and:"gradebook" placeholder:"FILE" predictor:"file" help:"A gradebook exported from Canvas, or Moodle's grading worksheet."`
+	Filled       string `and:"gradebook" placeholder:"FILE" predictor:"file" help:"The gradebook with the grades filled in."`
+	Column       string `placeholder:"NAME" help:"The assignment in Canvas, if it is not named as the exercise's title."`
 }
 
 func (*gradeCmd) Help() string {
@@ -48,15 +59,13 @@ func (c *gradeCmd) Run(ctx context.Context, s *streams) error {
 		return err
 	}
 	defer class.Close()
-	all, err := c.choose(class.Submissions)
+	targets := platform.Targets(c.Files)
+	all, err := class.Choose(targets.OneStudent(), exercise.SolutionFile)
 	if err != nil {
 		return err
 	}
-	inputs := slices.Concat(e.Paths(), c.Submissions)
-	for _, one := range class.Submissions {
-		inputs = append(inputs, one.File)
-	}
-	if err := c.Files.prepare(e, inputs); err != nil {
+	export, err := platform.NewExport(targets, e.Title, append(e.Paths(), class.Paths()...))
+	if err != nil {
 		return err
 	}
 	results, err := c.grade(ctx, s, e, all)
@@ -69,26 +78,10 @@ func (c *gradeCmd) Run(ctx context.Context, s *streams) error {
 			shown[k] = shown[k].Revealed()
 		}
 	}
-	if err := c.Files.write(s, e, results, shown); err != nil {
+	if err := export.Write(s.err, results, shown); err != nil {
 		return err
 	}
 	return c.print(s.out, e, shown)
-}
-
-// choose keeps every submission of a class, or the one program in a platform's folder.
-func (c *gradeCmd) choose(found []submission.Submission) ([]submission.Submission, error) {
-	single := c.Files.Gradescope != "" || c.Files.PrairieLearn != ""
-	otherStudent := func(s submission.Submission) bool { return s.ID != "" && found[0].ID != "" && s.ID != found[0].ID }
-	switch {
-	case single && (len(c.Submissions) > 1 || slices.ContainsFunc(found, otherStudent)):
-		return nil, diag.Errorf(diag.Input, diag.Span{}, "Gradescope and PrairieLearn take one student's results at a time").
-			Hint("give one file or one student's folder; for a class use --csv, --junit or --gradebook")
-	case single:
-		return []submission.Submission{submission.Only(found, exercise.SolutionFile)}, nil
-	case len(found) == 0:
-		return nil, diag.Errorf(diag.Input, diag.Span{}, "there is no .pram file in %s", strings.Join(c.Submissions, " or "))
-	}
-	return found, nil
 }
 
 func (c *gradeCmd) grade(ctx context.Context, s *streams, e *exercise.Exercise, all []submission.Submission) ([]grade.Result, error) {
@@ -96,7 +89,7 @@ func (c *gradeCmd) grade(ctx context.Context, s *streams, e *exercise.Exercise, 
 	if err != nil {
 		return nil, err
 	}
-	debug.SetGCPercent(300) // runs make much garbage and keep little; the heap's limit still holds
+	collectLessOften()
 	status := terminal.NewProgress(s.err)
 	defer status.Clear()
 	return suite.Class(ctx, all, func(done int) { status.Update("graded %d of %d", done, len(all)) })

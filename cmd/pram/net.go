@@ -2,19 +2,12 @@ package main
 
 import (
 	"bufio"
-	"context"
-	"io"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"pram/emulate/topology"
-	"pram/internal/files"
 	"pram/internal/netreport"
 	"pram/lang/diag"
 )
-
-const maxPermutationFile = 32 << 20
 
 type netCmd struct {
 	Names       []string `arg:"" optional:"" name:"network" help:"Networks such as ring, mesh:25x40 or kautz:3,6. Default: all."`
@@ -39,17 +32,13 @@ func (*netCmd) Help() string {
 The networks are ` + strings.Join(topology.Families(), ", ") + "."
 }
 
-func (c *netCmd) Run(ctx context.Context, s *streams) error {
+func (c *netCmd) Run(s *streams) error {
 	questions := netreport.Questions{Route: c.Route, Disjoint: c.Disjoint, Permutation: c.Permutation, Seed: uint64(c.Seed)}
-	var inputs []string
-	if path, ok := strings.CutPrefix(c.Permutation, "@"); ok {
-		text, err := files.ReadText(path, maxPermutationFile)
-		if err != nil {
-			return err
-		}
-		questions.Permutation, inputs = text+"\n", []string{path} // an empty file is still a question
+	inputs, err := questions.ReadFile()
+	if err != nil {
+		return err
 	}
-	studies, err := c.study(ctx, questions)
+	studies, err := netreport.Survey(interruptible(), c.Names, int(c.Procs), c.Fail, questions)
 	if err != nil {
 		return err
 	}
@@ -57,7 +46,7 @@ func (c *netCmd) Run(ctx context.Context, s *streams) error {
 		if len(studies) > 1 {
 			return diag.Errorf(diag.Input, diag.Span{}, "--svg draws one network, not %d", len(studies))
 		}
-		if err := writeSVG(c.SVG, inputs, studies[0]); err != nil {
+		if err := netreport.WriteSVG(c.SVG, inputs, studies[0].Draw); err != nil {
 			return err
 		}
 	}
@@ -67,41 +56,4 @@ func (c *netCmd) Run(ctx context.Context, s *streams) error {
 	out := bufio.NewWriter(s.out)
 	netreport.Write(out, studies)
 	return out.Flush()
-}
-
-func (c *netCmd) study(ctx context.Context, questions netreport.Questions) ([]*netreport.Study, error) {
-	var studies []*netreport.Study
-	for _, name := range c.networks() {
-		net, err := topology.New(name, int(c.Procs))
-		if err != nil {
-			return nil, err
-		}
-		if net, err = net.Fail(c.Fail...); err != nil {
-			return nil, err
-		}
-		study, err := netreport.New(ctx, net, questions)
-		if err != nil {
-			return nil, err
-		}
-		studies = append(studies, study)
-	}
-	return studies, nil
-}
-
-// networks are those named, or else every family that comes in the size asked for.
-func (c *netCmd) networks() []string {
-	if names := topology.SplitNames(strings.Join(c.Names, ",")); len(names) > 0 {
-		return names
-	}
-	return slices.DeleteFunc(topology.Families(), func(family string) bool {
-		_, err := topology.New(family, int(c.Procs))
-		return err != nil && c.Procs <= topology.MaxNodes
-	})
-}
-
-func writeSVG(path string, inputs []string, picture interface{ Draw(io.Writer) error }) error {
-	if extension := strings.ToLower(filepath.Ext(path)); extension != ".svg" && extension != "" {
-		return diag.Errorf(diag.Input, diag.Span{}, "--svg writes SVG, but %q ends in %s", path, extension)
-	}
-	return files.Write(path, inputs, picture.Draw)
 }

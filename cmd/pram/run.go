@@ -10,6 +10,7 @@ import (
 	"pram/internal/prose"
 	"pram/internal/report"
 	"pram/internal/terminal"
+	"pram/internal/view"
 	"pram/lang/diag"
 )
 
@@ -20,6 +21,13 @@ type runCmd struct {
 	View     viewFlags    `embed:""`
 	Settings settingFlags `embed:""`
 	Program  programArgs  `embed:""`
+}
+
+// viewFlags are the fields of view.Files.
+type viewFlags struct {
+	HTML   string      `group:"Pictures" name:"html" placeholder:"FILE" predictor:"file" help:"Write a web page that replays the run."`
+	Trace  string      `group:"Pictures" placeholder:"FILE" predictor:"file" help:"Write the run's timeline as a Chrome trace, which Perfetto opens."`
+	Window view.Window `group:"Pictures" placeholder:"FROM..TO" help:"The steps, or the times of an spmd program, that the page and the trace show."`
 }
 
 func (*runCmd) Help() string {
@@ -73,6 +81,6 @@ func (c *runCmd) runWatched(ctx context.Context, job driver.Job, printed, status
 		_ = lines.Flush() // the last Flush reports a failure
 		progress.Update("running: step %s, work %s (Ctrl-C stops)", prose.Number(steps), prose.Number(work))
 	}
-	result, err := c.View.run(ctx, job, c.Program.files(), progress.Above(status))
+	result, err := view.Files(c.View).Run(ctx, job, c.Program.files(), progress.Above(status))
 	return result, cmp.Or(err, lines.Flush())
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"runtime/debug"
 	"slices"
 
 	"pram/internal/chart"
@@ -95,7 +94,7 @@ func (c *sweepCmd) Run(ctx context.Context, s *streams) error {
 			return err
 		}
 	}
-	debug.SetGCPercent(300) // small points make much garbage and keep little; the heap's limit still holds
+	collectLessOften()
 	progress := terminal.NewProgress(s.err)
 	err = results.Run(ctx, func(done, total int) { progress.Update("sweeping: %d of %d runs done (Ctrl-C stops)", done, total) })
 	if progress.Clear(); err != nil {

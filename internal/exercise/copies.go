@@ -8,6 +8,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"pram/internal/files"
 	"pram/lang/diag"
 )
 
@@ -15,7 +16,7 @@ import (
 const Template = "sum"
 
 // Scaffold is a copy of the exercise with a secret of its own.
-func (e *Exercise) Scaffold() (Folder, error) {
+func (e *Exercise) Scaffold() (files.Folder, error) {
 	folder, err := e.Copy(e.ownFiles()...)
 	if err != nil {
 		return nil, err
@@ -23,19 +24,19 @@ func (e *Exercise) Scaffold() (Folder, error) {
 	secret := `secret = "` + rand.Text() + `"`
 	line := regexp.MustCompile(`(?m)^[ \t]*secret[ \t]*=.*$`)
 	if line.MatchString(e.source.Text) {
-		folder[SpecFile] = Text(line.ReplaceAllLiteralString(e.source.Text, secret))
+		folder[SpecFile] = files.Text(line.ReplaceAllLiteralString(e.source.Text, secret))
 	} else {
-		folder[SpecFile] = Text(secret + "\n" + e.source.Text)
+		folder[SpecFile] = files.Text(secret + "\n" + e.source.Text)
 	}
 	return folder, nil
 }
 
 // Copy holds those of the named files that the exercise has. A handout has no staff's copy.
-func (e *Exercise) Copy(names ...string) (Folder, error) {
+func (e *Exercise) Copy(names ...string) (files.Folder, error) {
 	if e.Reference == nil {
 		return nil, diag.Errorf(diag.Input, diag.Span{}, "%s is a handout: it has no %s", e.Folder, ReferenceFile)
 	}
-	folder := Folder{}
+	folder := files.Folder{}
 	for _, name := range names {
 		if !e.has(name) {
 			continue
@@ -44,14 +45,14 @@ func (e *Exercise) Copy(names ...string) (Folder, error) {
 		if err != nil {
 			return nil, err
 		}
-		folder[name] = Text(file.Text)
+		folder[name] = files.Text(file.Text)
 	}
 	return folder, nil
 }
 
 // Handout is the students' copy, given what Cases returned. Its exercise.toml is written anew,
 // so that the staff's comments stay behind too.
-func (e *Exercise) Handout(cases [][]*Case) (Folder, error) {
+func (e *Exercise) Handout(cases [][]*Case) (files.Folder, error) {
 	folder, err := e.Copy(StarterFile, CheckerFile)
 	if err != nil {
 		return nil, err
@@ -68,6 +69,6 @@ func (e *Exercise) Handout(cases [][]*Case) (Folder, error) {
 		return nil, err
 	}
 	stored, err := e.visibleAnswers(cases)
-	folder[SpecFile], folder[AnswersFile], folder["README.md"] = Text(spec.String()), Entry{Data: stored}, Text(e.readme())
+	folder[SpecFile], folder[AnswersFile], folder["README.md"] = files.Text(spec.String()), files.Entry{Data: stored}, files.Text(e.readme())
 	return folder, err
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"pram/examples"
+	"pram/internal/files"
 	"pram/lang/diag"
 	"pram/machine"
 )
@@ -185,9 +186,9 @@ func TestFloatsAgreeWithinTheTolerance(t *testing.T) {
 func TestAFolderIsNeverReplaced(t *testing.T) {
 	parent := t.TempDir()
 	target := filepath.Join(parent, "hw")
-	require.NoError(t, Folder{"a/b.txt": Text("first")}.Write(target))
-	require.ErrorContains(t, Folder{"a/b.txt": Text("second")}.Write(target), "already exists")
-	require.Error(t, Folder{"a": Text("a file"), "a/b": Text("and a folder")}.Write(target+"2"))
+	require.NoError(t, files.Folder{"a/b.txt": files.Text("first")}.Write(target))
+	require.ErrorContains(t, files.Folder{"a/b.txt": files.Text("second")}.Write(target), "already exists")
+	require.Error(t, files.Folder{"a": files.Text("a file"), "a/b": files.Text("and a folder")}.Write(target+"2"))
 	kept, err := os.ReadFile(filepath.Join(target, "a", "b.txt"))
 	require.NoError(t, err)
 	assert.Equal(t, "first", string(kept))

@@ -13,6 +13,25 @@ import (
 	"pram/lang/diag"
 )
 
+// CheckOutputs is CheckOutput for each path that is not empty, no two of which may be the same.
+func CheckOutputs(paths, inputs []string) error {
+	taken := map[string]bool{}
+	for _, path := range paths {
+		if path == "" {
+			continue
+		}
+		whole, _ := filepath.Abs(path) // without a working folder, the write itself fails
+		if taken[whole] {
+			return diag.Errorf(diag.Input, diag.Span{}, "two of the files to write are the same file, %s", path)
+		}
+		taken[whole] = true
+		if err := CheckOutput(path, inputs); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // CheckOutput refuses a path that Write would refuse, so that a long job can fail before it starts.
 func CheckOutput(path string, inputs []string) error {
 	target, err := os.Stat(path)
@@ -55,6 +74,14 @@ func Write(path string, inputs []string, fill func(io.Writer) error) error {
 		return err
 	}
 	return failure("write", path, err)
+}
+
+// WriteText is Write for a text that is at hand.
+func WriteText(path string, inputs []string, text string) error {
+	return Write(path, inputs, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
 }
 
 // stream writes to a pipe or device, which must not be replaced.

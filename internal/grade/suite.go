@@ -12,6 +12,7 @@ import (
 
 	"pram/internal/driver"
 	"pram/internal/exercise"
+	"pram/internal/files"
 	"pram/internal/growth"
 	"pram/internal/submission"
 	"pram/lang/diag"
@@ -76,7 +77,7 @@ func (s *Suite) tryChecker(ctx context.Context) error {
 }
 
 // Handout is the students' copy of the exercise.
-func (s *Suite) Handout() (exercise.Folder, error) { return s.Exercise.Handout(s.cases) }
+func (s *Suite) Handout() (files.Folder, error) { return s.Exercise.Handout(s.cases) }
 
 // Class grades submissions on all cores, and calls progress with the number done. The results
 // are in the submissions' order. An error is never a student's fault.

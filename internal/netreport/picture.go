@@ -3,13 +3,16 @@ package netreport
 import (
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"pram/emulate/router"
 	"pram/emulate/topology"
 	"pram/internal/diagram"
+	"pram/internal/files"
 	"pram/internal/prose"
+	"pram/lang/diag"
 )
 
 // Draw writes the network as SVG, with the routes and the load that were asked for.
@@ -71,4 +74,12 @@ func draw(w io.Writer, net *topology.Network, picture diagram.Picture) error {
 		return err
 	}
 	return plan.SVG(w, picture)
+}
+
+// WriteSVG saves a drawing, under a name that promises no other format.
+func WriteSVG(path string, inputs []string, draw func(io.Writer) error) error {
+	if extension := strings.ToLower(filepath.Ext(path)); extension != ".svg" && extension != "" {
+		return diag.Errorf(diag.Input, diag.Span{}, "--svg writes SVG, but %q ends in %s", path, extension)
+	}
+	return files.Write(path, inputs, draw)
 }

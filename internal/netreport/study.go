@@ -15,13 +15,6 @@ import (
 	"pram/lang/diag"
 )
 
-// Questions are what is asked of a network, besides its facts. They are empty if not asked.
-type Questions struct {
-	Route, Disjoint string // two nodes, as in "0-13"
-	Permutation     string
-	Seed            uint64
-}
-
 // Study is a network's facts and the answers to the questions.
 type Study struct {
 	Name         string                    `json:"name"`
@@ -80,8 +73,7 @@ type Queue struct {
 	Rivals  [2]permutation.Pair `json:"rivals"`
 }
 
-// New studies a network. Its errors are *diag.Error, unless the context ends.
-func New(ctx context.Context, net *topology.Network, q Questions) (*Study, error) {
+func newStudy(ctx context.Context, net *topology.Network, q Questions) (*Study, error) {
 	s := facts(net)
 	if q.Route != "" {
 		from, to, err := s.ends(q.Route)

@@ -2,7 +2,6 @@ package platform
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -31,11 +30,7 @@ func WriteFeedback(folder string, inputs []string, results []grade.Result) error
 		if taken[strings.ToLower(name)]++; taken[strings.ToLower(name)] > 1 {
 			name = fmt.Sprint(name, "-", taken[strings.ToLower(name)])
 		}
-		err := files.Write(filepath.Join(folder, name+".txt"), inputs, func(w io.Writer) error {
-			_, err := io.WriteString(w, r.StudentReport())
-			return err
-		})
-		if err != nil {
+		if err := files.WriteText(filepath.Join(folder, name+".txt"), inputs, r.StudentReport()); err != nil {
 			return err
 		}
 	}

@@ -3,7 +3,7 @@ package platform
 import (
 	"io"
 
-	"pram/internal/exercise"
+	"pram/internal/files"
 	"pram/internal/grade"
 	"pram/internal/report"
 )
@@ -54,8 +54,8 @@ func summary(r grade.Result) string {
 
 // Gradescope is the contents of the autograder's zip. Gradescope unpacks it into
 // /autograder/source, and copies run_autograder up beside submission/ and results/.
-func (p *Package) Gradescope() exercise.Folder {
-	folder := exercise.Folder{
+func (p *Package) Gradescope() files.Folder {
+	folder := files.Folder{
 		"setup.sh": script("chmod +x pram\n"),
 		"run_autograder": script(`mkdir -p results
 exec source/pram grade source/exercise submission --gradescope results/results.json

@@ -8,6 +8,7 @@ import (
 	"runtime"
 
 	"pram/internal/exercise"
+	"pram/internal/files"
 	"pram/internal/grade"
 	"pram/lang/diag"
 )
@@ -15,8 +16,8 @@ import (
 // Package is what a platform needs in order to grade an exercise, with no network and no compiler.
 type Package struct {
 	*exercise.Exercise
-	grader  exercise.Folder // the program, and the exercise without its samples
-	starter exercise.Entry
+	grader  files.Folder // the program, and the exercise without its samples
+	starter files.Entry
 }
 
 // NewPackage checks the exercise, and takes a Linux build of pram: by default, the one that is running.
@@ -29,7 +30,7 @@ func NewPackage(ctx context.Context, e *exercise.Exercise, binary string) (*Pack
 		return nil, err
 	}
 	program, err := linuxBuild(binary)
-	grader := exercise.Folder{"pram": {Data: program, Executable: true}}
+	grader := files.Folder{"pram": {Data: program, Executable: true}}
 	grader.Add("exercise", own)
 	return &Package{e, grader, own[exercise.StarterFile]}, err
 }
@@ -58,6 +59,6 @@ cd "$(dirname "$0")"
 export GOMEMLIMIT=400MiB
 `
 
-func script(body string) exercise.Entry {
-	return exercise.Entry{Data: []byte(preamble + body), Executable: true}
+func script(body string) files.Entry {
+	return files.Entry{Data: []byte(preamble + body), Executable: true}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pram/internal/exercise"
+	"pram/internal/files"
 	"pram/internal/grade"
 	"pram/internal/report"
 	"pram/lang/diag"
@@ -48,15 +49,15 @@ func WritePrairieLearn(w io.Writer, r grade.Result) error {
 }
 
 // PrairieLearn is a question's folder. Its tests/ appear in /grade, beside student/, and students never see them.
-func (p *Package) PrairieLearn() (exercise.Folder, error) {
+func (p *Package) PrairieLearn() (files.Folder, error) {
 	info, err := json.MarshalIndent(map[string]any{
 		"uuid": randomUUID(), "title": p.Title, "topic": "Parallel algorithms", "type": "v3",
 		"singleVariant": true, "gradingMethod": "External",
 		"externalGradingOptions": map[string]any{"enabled": true, "image": "ubuntu:24.04", "entrypoint": "/grade/tests/run.sh"},
 	}, "", "  ")
-	folder := exercise.Folder{
+	folder := files.Folder{
 		"info.json":          {Data: append(info, '\n')},
-		"question.html":      exercise.Text(p.question()),
+		"question.html":      files.Text(p.question()),
 		exercise.StarterFile: p.starter,
 		"tests/run.sh": script(`chmod +x pram
 mkdir -p ../results ../student

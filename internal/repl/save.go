@@ -2,8 +2,6 @@ package repl
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -80,10 +78,7 @@ func same(a, b machine.Value) bool {
 }
 
 func (r *REPL) write(path, text, what string) error {
-	err := files.Write(path, r.loader.Opened, func(w io.Writer) error {
-		_, err := fmt.Fprint(w, text)
-		return err
-	})
+	err := files.WriteText(path, r.loader.Opened, text)
 	if err == nil {
 		r.console.Printf("Wrote %s: %s.\n", diag.Sanitize(path), what)
 	}

@@ -23,17 +23,18 @@ const (
 // Class is the submissions found under some paths. Close it once they are read.
 type Class struct {
 	Submissions []Submission
+	given       []string
 	zips        []*zip.ReadCloser
 }
 
 // Collect finds the submissions in files, folders and zips, in the order given.
 func Collect(paths []string) (*Class, error) {
-	class := &Class{}
+	class := &Class{given: paths}
 	for _, name := range paths {
 		found, err := class.find(name)
 		if err != nil {
 			class.Close()
-			if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+			if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 				name, err = pathErr.Path, pathErr.Err
 			}
 			return nil, diag.Errorf(diag.Input, diag.Span{}, "cannot read %s: %v", name, err)
@@ -41,6 +42,31 @@ func Collect(paths []string) (*Class, error) {
 		class.Submissions = append(class.Submissions, found...)
 	}
 	return class, nil
+}
+
+// Choose keeps every submission or, for a platform that grades one student, that student's program.
+func (c *Class) Choose(oneStudent bool, expected string) ([]Submission, error) {
+	found := c.Submissions
+	otherStudent := func(s Submission) bool { return s.ID != "" && found[0].ID != "" && s.ID != found[0].ID }
+	switch {
+	case oneStudent && (len(c.given) > 1 || slices.ContainsFunc(found, otherStudent)):
+		return nil, diag.Errorf(diag.Input, diag.Span{}, "Gradescope and PrairieLearn take one student's results at a time").
+			Hint("give one file or one student's folder; for a class use --csv, --junit or --gradebook")
+	case oneStudent:
+		return []Submission{Only(found, expected)}, nil
+	case len(found) == 0:
+		return nil, diag.Errorf(diag.Input, diag.Span{}, "there is no .pram file in %s", strings.Join(c.given, " or "))
+	}
+	return found, nil
+}
+
+// Paths lists what was given and what was found, which no output may replace.
+func (c *Class) Paths() []string {
+	paths := slices.Clone(c.given)
+	for _, one := range c.Submissions {
+		paths = append(paths, one.File)
+	}
+	return paths
 }
 
 // Close closes the zips.

@@ -1,10 +1,8 @@
-package exercise
+package files
 
 import (
 	"archive/zip"
-	"cmp"
 	"crypto/rand"
-	"errors"
 	"io"
 	"io/fs"
 	"maps"
@@ -52,7 +50,7 @@ func (f Folder) Write(target string) error {
 		return diag.Errorf(diag.Input, diag.Span{}, "%s already exists", target).Hint("remove it, or choose another name")
 	}
 	if err := f.build(target); err != nil {
-		return diag.Errorf(diag.Input, diag.Span{}, "cannot write %s: %v", target, cmp.Or(errors.Unwrap(err), err))
+		return failure("write", target, err)
 	}
 	return nil
 }
