@@ -1,14 +1,10 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/posener/complete"
 
-	"pram/emulate"
-	"pram/emulate/topology"
 	"pram/examples"
-	"pram/machine"
+	"pram/internal/driver"
 )
 
 // predictors say what the shell may offer for a flag or argument, by its `predictor` tag.
@@ -16,25 +12,9 @@ func predictors() map[string]complete.Predictor {
 	files := complete.PredictFiles("*")
 	return map[string]complete.Predictor{
 		"file":    files,
-		"program": complete.PredictOr(complete.PredictFiles("*.pram"), complete.PredictFunc(exampleNames)),
-		"model":   namesOf(machine.Models),
-		"layout":  namesOf(emulate.Layouts),
-		"machine": complete.PredictOr(namesOf(topology.Families), complete.PredictSet("bsp")),
+		"program": complete.PredictOr(complete.PredictFiles("*.pram"), complete.PredictSet(examples.Names()...)),
+		"model":   complete.PredictSet(driver.Models()...),
+		"layout":  complete.PredictSet(driver.Layouts()...),
+		"machine": complete.PredictSet(driver.Machines()...),
 	}
-}
-
-func namesOf[T any](list func() []T) complete.PredictFunc {
-	return func(complete.Args) (names []string) {
-		for _, item := range list() {
-			names = append(names, fmt.Sprint(item))
-		}
-		return names
-	}
-}
-
-func exampleNames(complete.Args) (names []string) {
-	for _, example := range examples.All() {
-		names = append(names, example.Name)
-	}
-	return names
 }

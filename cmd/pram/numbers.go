@@ -11,17 +11,18 @@ import (
 // count is a flag that takes a whole number, 0 or more, such as 1024, 2^10 or 1e6.
 type count int64
 
-func (c *count) UnmarshalText(text []byte) error { return readAtLeast((*int64)(c), string(text), 0) }
+func (c *count) UnmarshalText(text []byte) error {
+	n, err := values.AtLeast(0, string(text))
+	*c = count(n)
+	return err
+}
 
 // positive is a count of 1 or more, so that 0 can mean that the flag was not given.
 type positive int64
 
-func (p *positive) UnmarshalText(text []byte) error { return readAtLeast((*int64)(p), string(text), 1) }
-
-func readAtLeast(n *int64, text string, least int64) (err error) {
-	if *n, err = values.Int(text); err == nil && *n < least {
-		return fmt.Errorf("must be %d or more, not %d", least, *n)
-	}
+func (p *positive) UnmarshalText(text []byte) error {
+	n, err := values.AtLeast(1, string(text))
+	*p = positive(n)
 	return err
 }
 

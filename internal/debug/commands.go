@@ -43,11 +43,7 @@ func number(text string, unless int64) (int64, error) {
 	if text == "" {
 		return unless, nil
 	}
-	n, err := values.Int(text)
-	if err == nil && n < 0 {
-		err = console.Misuse("`%s` is negative", text)
-	}
-	return n, err
+	return values.AtLeast(0, text)
 }
 
 func (d *debugger) step(ctx context.Context, argument string) error {

@@ -1,3 +1,4 @@
+// Package driver compiles and runs programs for every front end: run, the REPL, sweeps, grading and the viewer.
 package driver
 
 import (

@@ -29,9 +29,6 @@ type Loader struct {
 // changes, so any number of runs may share it.
 func Load(path string) (*ir.Program, error) { return new(Loader).Load(path) }
 
-// Source reads a file or an embedded example under the default limits.
-func Source(path string) (*diag.File, error) { return new(Loader).Source(path) }
-
 // Compile checks a text under the default limits.
 func Compile(file *diag.File) (*ir.Program, error) { return lang.Compile(file, new(Loader).Options()) }
 
@@ -90,9 +87,5 @@ func suggestExample(fault *diag.Error, path string) {
 		fault.Hint("to use the built-in example, write just `%s`", example.Name)
 		return
 	}
-	var names []string
-	for _, example := range examples.All() {
-		names = append(names, example.Name)
-	}
-	fault.Hint("`pram examples` lists the programs that run by name").Suggest(name, names)
+	fault.Hint("`pram examples` lists the programs that run by name").Suggest(name, examples.Names())
 }

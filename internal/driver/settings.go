@@ -2,6 +2,7 @@ package driver
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"pram/emulate"
@@ -31,6 +32,15 @@ type Settings struct {
 // Defaults are the settings of a user who names none.
 func Defaults() Settings { return Settings{Seed: 1, Prices: spmd.DefaultCosts()} }
 
+// Machines lists the names that Settings.Machine takes without a size.
+func Machines() []string { return append(topology.Families(), emulate.BSP) }
+
+// Models lists the names that Settings.Model takes.
+func Models() []string { return namesOf(machine.Models()) }
+
+// Layouts lists the names that Settings.Layout takes.
+func Layouts() []string { return namesOf(emulate.Layouts()) }
+
 // Validate refuses settings that no program could run under.
 func (s Settings) Validate() error {
 	_, err := Job{Program: &ir.Program{}, Settings: s}.wire()
@@ -56,11 +66,19 @@ func (s Settings) checkProcs() error {
 // linked returns the network of spmd blocks, and its name in the report if that is another.
 func (s Settings) linked() (network *topology.Network, alias string, err error) {
 	name := cmp.Or(s.Machine, "complete")
-	if strings.EqualFold(name, "bsp") {
-		name, alias = "complete", "bsp"
+	if strings.EqualFold(name, emulate.BSP) {
+		name, alias = "complete", emulate.BSP
 	}
 	if network, err = topology.New(name, int(s.Procs)); err == nil {
 		network, err = network.Fail(s.Fail...)
 	}
 	return network, alias, err
+}
+
+func namesOf[T fmt.Stringer](things []T) []string {
+	var names []string
+	for _, thing := range things {
+		names = append(names, thing.String())
+	}
+	return names
 }

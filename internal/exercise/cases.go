@@ -173,9 +173,3 @@ func (c *Case) words() (words int) {
 func (c *Case) Job(program *ir.Program) driver.Job {
 	return driver.Job{Program: program, Settings: c.Settings, Values: c.Values}
 }
-
-// IsProgramFault tells the faults of a program from an interrupt and from a bug in pram.
-func IsProgramFault(err error) bool {
-	fault, ok := errors.AsType[*diag.Error](err)
-	return ok && fault.Kind != driver.Bug && !errors.Is(err, context.Canceled) && !errors.Is(err, context.DeadlineExceeded)
-}

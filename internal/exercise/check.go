@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"pram/internal/driver"
+	"pram/internal/values"
 	"pram/lang/diag"
 	"pram/lang/ir"
 	"pram/machine"
@@ -45,7 +46,7 @@ func (e *Exercise) difference(expected machine.Variable, actual machine.Value) s
 	for field, column := range want.Fields {
 		isFloat := want.Type.Kind(field) == ir.FloatKind
 		for cell, word := range actual.Fields[field] {
-			if word != column[cell] && (!isFloat || !e.near(number(want, field, cell), number(actual, field, cell))) {
+			if word != column[cell] && (!isFloat || !e.near(values.FloatAt(want, field, cell), values.FloatAt(actual, field, cell))) {
 				return fmt.Sprintf("%s is %s, but should be %s", cellName(expected.Name, actual, cell), actual.Cell(cell), want.Cell(cell))
 			}
 		}

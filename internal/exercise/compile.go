@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -108,15 +107,7 @@ func (f *Formula) At(ctx context.Context, c *Case) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return number(run.Outputs[0].Value, 0, 0), nil
-}
-
-func number(v machine.Value, field, cell int) float64 {
-	word := v.Fields[field][cell]
-	if v.Type.Kind(field) == ir.FloatKind {
-		return math.Float64frombits(uint64(word))
-	}
-	return float64(word)
+	return values.FloatAt(run.Outputs[0].Value, 0, 0), nil
 }
 
 func (e *Exercise) fixedValues(test Test) (map[string]machine.Value, error) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"pram/emulate"
 )
 
 // Setting names the model and machine in a few words.
@@ -55,7 +57,7 @@ func (m *Machine) describe() string {
 }
 
 // IsBSP reports whether the machine counts supersteps.
-func (m *Machine) IsBSP() bool { return strings.EqualFold(m.Name, "bsp") }
+func (m *Machine) IsBSP() bool { return strings.EqualFold(m.Name, emulate.BSP) }
 
 func (e *Exercise) readme() string {
 	return fmt.Sprintf("# %s\n\n%s\n\n```\n%s\n```\n\n%s\nStart from `%s`. In this folder, `pram grade . %[5]s` runs the visible tests.\n",

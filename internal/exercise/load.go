@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pram/examples"
+	"pram/internal/driver"
 	"pram/internal/files"
 	"pram/lang"
 	"pram/lang/diag"
@@ -90,7 +91,7 @@ func Read(contents fs.FS, name, folder string) (*Exercise, error) {
 // Blame marks an error as the exercise's fault, which stops grading and costs no student anything.
 func Blame(err error) error {
 	fault, ok := errors.AsType[*diag.Error](err)
-	if !ok || !IsProgramFault(err) {
+	if !ok || !driver.IsProgramFault(err) {
 		return err
 	}
 	blamed := *fault

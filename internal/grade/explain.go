@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"pram/internal/driver"
 	"pram/internal/prose"
 	"pram/lang/diag"
 	"pram/lang/ir"
@@ -89,7 +90,7 @@ func (t *trial) forStudents(fault *diag.Error) *diag.Error {
 		return fault
 	}
 	reworded := &diag.Error{Kind: diag.Limit, Span: fault.Span, Calls: fault.Calls}
-	switch limitOf(fault) {
+	switch driver.LimitOf(fault) {
 	case "memory":
 		reworded.Message = fmt.Sprintf("the run needs more than %d MiB of memory", memoryLimit>>20)
 	case "processors":
@@ -136,7 +137,7 @@ func (s *Suite) printed(ctx context.Context, a attempt) string {
 	defer s.memory.Release(memoryLimit)
 	var lines strings.Builder
 	a.job.Print, a.job.Settings.Limits.Print, a.job.Settings.Limits.Memory = &lines, shownPrinted, memoryLimit
-	if _, err := a.job.Run(ctx); limitOf(err) == "print" {
+	if _, err := a.job.Run(ctx); driver.LimitOf(err) == "print" {
 		lines.WriteString("...\n")
 	}
 	if lines.Len() == 0 {

@@ -3,7 +3,6 @@ package grade
 import (
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 
@@ -39,7 +38,7 @@ func (s *Suite) attempt(ctx context.Context, c *exercise.Case, job driver.Job) (
 	job.Cores, job.Settings.Limits = s.cores, machine.Limits{Effort: s.effortFor(c)}
 	a := attempt{Case: c, job: job}
 	run, err := s.withinMemory(ctx, job)
-	if exercise.IsProgramFault(err) {
+	if driver.IsProgramFault(err) {
 		a.fault, _ = errors.AsType[*diag.Error](err)
 		return a, nil
 	}
@@ -68,7 +67,7 @@ func (s *Suite) withinMemory(ctx context.Context, job driver.Job) (*driver.Resul
 		}
 		job.Settings.Limits.Memory = memory
 		run, err := job.Run(ctx)
-		short := limitOf(err) == "memory"
+		short := driver.LimitOf(err) == "memory"
 		if short || run != nil && run.Memory > manyCells {
 			runtime.GC() // or the next run would start on top of this one's garbage
 		}
@@ -77,14 +76,6 @@ func (s *Suite) withinMemory(ctx context.Context, job driver.Job) (*driver.Resul
 			return run, err
 		}
 	}
-}
-
-// limitOf names the limit that stopped a run, or is empty.
-func limitOf(err error) string {
-	if fault, ok := errors.AsType[*diag.Error](err); ok && fault.Kind == diag.Limit {
-		return fmt.Sprint(fault.Details["limit"])
-	}
-	return ""
 }
 
 // strict runs a case under the exercise's model. Where the model leaves the winner of a write open

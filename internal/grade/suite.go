@@ -114,7 +114,7 @@ func (s *Suite) grade(ctx context.Context, one submission.Submission) (result Re
 		return s.refuse(err), nil
 	}
 	program, err := exercise.Compile(file)
-	if exercise.IsProgramFault(err) {
+	if driver.IsProgramFault(err) {
 		return s.refuse(err), nil
 	}
 	if err != nil {

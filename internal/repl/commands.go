@@ -3,10 +3,9 @@ package repl
 import (
 	"context"
 
-	"pram/emulate"
 	"pram/examples"
 	"pram/internal/console"
-	"pram/machine"
+	"pram/internal/driver"
 )
 
 // statement marks a command whose argument may run over several lines.
@@ -15,12 +14,12 @@ const statement = "[STATEMENT]"
 func (r *REPL) commands() console.Commands {
 	return console.Commands{
 		{Names: []string{":model"}, Argument: "[MODEL]", Summary: "set the model: erew, crew, crcw-common, crcw-priority, ...",
-			Run: r.setting(setModel), Complete: oneOf(namesOf(machine.Models()))},
+			Run: r.setting(setModel), Complete: oneOf(driver.Models())},
 		{Names: []string{":machine"}, Argument: "[NETWORK]", Summary: "run on a network: ring, mesh, hypercube, ..., bsp, or none",
-			Run: r.setting(setMachine), Complete: oneOf(append(machines(), none))},
+			Run: r.setting(setMachine), Complete: oneOf(append(driver.Machines(), none))},
 		{Names: []string{":procs"}, Argument: "[P]", Summary: "share the work among P processors or nodes, or none", Run: r.setting(setProcs)},
 		{Names: []string{":layout"}, Argument: "[LAYOUT]", Summary: "place cells on the network by hash, cyclic or block",
-			Run: r.setting(setLayout), Complete: oneOf(namesOf(emulate.Layouts()))},
+			Run: r.setting(setLayout), Complete: oneOf(driver.Layouts())},
 		{Names: []string{":seed"}, Argument: "[S]", Summary: "set the seed of all that is random", Run: r.setting(setSeed)},
 		{Names: []string{":debug"}, Argument: statement, Summary: "step through it, or through the entry that just failed", Run: r.debug, Complete: r.completeCode},
 		{Names: []string{":compare"}, Argument: statement, Summary: "try it on every model and network, and change nothing", Run: r.compare, Complete: r.completeCode},

@@ -6,15 +6,12 @@ import (
 	"fmt"
 	"strings"
 
-	"pram/emulate/topology"
 	"pram/internal/driver"
 	"pram/internal/prose"
 	"pram/internal/report"
 	"pram/lang/diag"
 	"pram/machine"
 )
-
-func machines() []string { return append(topology.Families(), "bsp") }
 
 // compare runs a statement on every model and network, and undoes each run.
 func (r *REPL) compare(ctx context.Context, text string) error {
@@ -99,7 +96,7 @@ func (r *REPL) compareNetworks(ctx context.Context, job driver.Job) error {
 		rows[0] = []string{"network", "nodes", "time", "blocked"}
 	}
 	procs := job.Settings.Procs
-	for _, name := range machines() {
+	for _, name := range driver.Machines() {
 		job.Settings.Procs = procs
 		_ = setMachine(&job.Settings, name) // it never fails
 		t := r.try(ctx, job)

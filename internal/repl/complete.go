@@ -1,14 +1,13 @@
 package repl
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 
 	"pram/internal/console"
+	"pram/internal/driver"
 	"pram/internal/manual"
 	"pram/lang"
-	"pram/machine"
 )
 
 func (r *REPL) complete(before string) (string, []string) {
@@ -30,7 +29,7 @@ func (r *REPL) completeCode(before string) (string, []string) {
 		}
 		return word, names
 	case match[1] == "model ":
-		return match[2], namesOf(machine.Models())
+		return match[2], driver.Models()
 	case match[1] == "import ":
 		return match[2], manual.ModuleNames()
 	default:
@@ -59,12 +58,4 @@ func filesOf(suffix string, more func() []string) console.Completer {
 		}
 		return typed, paths
 	}
-}
-
-func namesOf[T fmt.Stringer](things []T) []string {
-	var names []string
-	for _, thing := range things {
-		names = append(names, thing.String())
-	}
-	return names
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"pram/emulate"
-	"pram/internal/console"
 	"pram/internal/driver"
 	"pram/internal/values"
 	"pram/lang/ir"
@@ -57,23 +56,15 @@ func setMachine(s *driver.Settings, name string) error {
 
 func setProcs(s *driver.Settings, text string) (err error) {
 	if s.Procs = 0; text != none {
-		s.Procs, err = atLeast(1, text)
+		s.Procs, err = values.AtLeast(1, text)
 	}
 	return err
 }
 
 func setSeed(s *driver.Settings, text string) error {
-	seed, err := atLeast(0, text)
+	seed, err := values.AtLeast(0, text)
 	s.Seed = uint64(seed)
 	return err
-}
-
-func atLeast(least int64, text string) (int64, error) {
-	n, err := values.Int(text)
-	if err == nil && n < least {
-		err = console.Misuse("`%s` is less than %d", text, least)
-	}
-	return n, err
 }
 
 // adoptModel lets an entry's model line stay in force.

@@ -180,14 +180,11 @@ func paramAxis(v *ir.Var, items []string) (*Axis, error) {
 
 // number reads a value that is one finite int or float.
 func number(v machine.Value) (x float64, ok bool) {
-	switch v.Type {
-	case ir.Int:
-		return float64(v.Fields[0][0]), true
-	case ir.Float:
-		x = math.Float64frombits(uint64(v.Fields[0][0]))
-		return x, finite(x)
+	if v.Type != ir.Int && v.Type != ir.Float {
+		return 0, false
 	}
-	return 0, false
+	x = values.FloatAt(v, 0, 0)
+	return x, finite(x)
 }
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

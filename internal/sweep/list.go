@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"cmp"
-	"math"
 	"math/big"
 	"regexp"
 	"strconv"
@@ -110,7 +109,7 @@ func exactly(text string) (*big.Rat, error) {
 	if err != nil {
 		return nil, err
 	}
-	if math.IsNaN(x) || math.IsInf(x, 0) {
+	if !finite(x) {
 		return nil, refusal("`%s` is not finite", text)
 	}
 	exact, _ := new(big.Rat).SetString(strconv.FormatFloat(x, 'g', -1, 64))

@@ -3,7 +3,6 @@ package sweep
 import (
 	"cmp"
 	"context"
-	"errors"
 	"runtime"
 	"slices"
 	"sync"
@@ -87,10 +86,7 @@ func (r *runner) runOne(ctx context.Context, p *Point, job driver.Job, workers i
 	}
 }
 
-func outOfMemory(p *Point) bool {
-	fault, ok := errors.AsType[*diag.Error](p.Err)
-	return ok && fault.Details["limit"] == "memory"
-}
+func outOfMemory(p *Point) bool { return driver.LimitOf(p.Err) == "memory" }
 
 func (p *Point) run(ctx context.Context, job driver.Job) error {
 	run, err := job.Start()

@@ -10,6 +10,7 @@ import (
 
 	"pram/lang/diag"
 	"pram/lang/ir"
+	"pram/machine"
 )
 
 // Int reads a whole number written as 1024, 2^10, 1e6 or 1_000. Leading zeros mean nothing.
@@ -29,6 +30,15 @@ func Int(text string) (int64, error) {
 		return 0, misfit(text, "is not a whole number")
 	}
 	return 0, nil
+}
+
+// AtLeast is Int for a number that has a floor.
+func AtLeast(least int64, text string) (int64, error) {
+	n, err := Int(text)
+	if err == nil && n < least {
+		return 0, problem("the number must be %d or more, not %d", least, n)
+	}
+	return n, err
 }
 
 // exactInt reads a number again without rounding, now that its size is known to be about x.
@@ -123,6 +133,15 @@ func word(kind ir.Kind, text string) (int64, error) {
 		return 0, nil
 	}
 	return 0, misfit(text, "is not a bool").Hint("write true or false")
+}
+
+// FloatAt reads an int or a float out of a value.
+func FloatAt(v machine.Value, field, cell int) float64 {
+	word := v.Fields[field][cell]
+	if v.Type.Kind(field) == ir.FloatKind {
+		return math.Float64frombits(uint64(word))
+	}
+	return float64(word)
 }
 
 func misfit(text, complaint string) *diag.Error {

@@ -2,13 +2,13 @@ package view
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
 	"pram/emulate/spmd"
 	"pram/internal/driver"
 	"pram/internal/prose"
+	"pram/internal/report"
 	"pram/lang/diag"
 	"pram/machine"
 )
@@ -72,10 +72,7 @@ func describeFault(err error, s *sources) *fault {
 	if err == nil {
 		return nil
 	}
-	e, isOurs := errors.AsType[*diag.Error](err)
-	if !isOurs {
-		e = &diag.Error{Kind: diag.Runtime, Message: err.Error()}
-	}
+	e := report.Fault(err)
 	places := append([]diag.Mark{{Span: e.Span, Text: cmp.Or(e.Label, "here")}}, e.Related...)
 	f := &fault{
 		Kind: string(e.Kind), Message: clip(e.Message, mostLineLetters), Help: clip(e.Help, mostLineLetters),

@@ -1,7 +1,9 @@
-// Package driver compiles and runs programs for every front end: run, the REPL, sweeps, grading and the viewer.
 package driver
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"runtime"
 	"strings"
 
@@ -35,4 +37,18 @@ func culprits() string {
 		}
 	}
 	return strings.Join(names, " < ")
+}
+
+// IsProgramFault tells the faults of a program from an interrupt and from a bug in pram.
+func IsProgramFault(err error) bool {
+	fault, ok := errors.AsType[*diag.Error](err)
+	return ok && fault.Kind != Bug && !errors.Is(err, context.Canceled) && !errors.Is(err, context.DeadlineExceeded)
+}
+
+// LimitOf names the limit that stopped a run, or is empty.
+func LimitOf(err error) string {
+	if fault, ok := errors.AsType[*diag.Error](err); ok && fault.Kind == diag.Limit {
+		return fmt.Sprint(fault.Details["limit"])
+	}
+	return ""
 }
