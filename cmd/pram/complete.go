@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/posener/complete"
 
+	"pram/emulate/topology"
 	"pram/examples"
 	"pram/internal/driver"
 )
@@ -15,6 +16,7 @@ func predictors() map[string]complete.Predictor {
 		"program": complete.PredictOr(complete.PredictFiles("*.pram"), complete.PredictSet(examples.Names()...)),
 		"model":   complete.PredictSet(driver.Models()...),
 		"layout":  complete.PredictSet(driver.Layouts()...),
+		"network": complete.PredictSet(topology.Families()...),
 		"machine": complete.PredictSet(driver.Machines()...),
 	}
 }

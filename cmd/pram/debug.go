@@ -3,7 +3,6 @@ package main
 import (
 	"pram/internal/console"
 	"pram/internal/debug"
-	"pram/internal/driver"
 )
 
 type debugCmd struct {
@@ -22,12 +21,12 @@ Examples:
 }
 
 func (c *debugCmd) Run(s *streams) error {
-	program, given, err := c.Program.load()
+	job, err := c.Program.job(c.Settings.settings())
 	if err != nil {
 		return err
 	}
 	return converse(s, func(prompt *console.Console) error {
-		_, err := debug.Run(prompt, driver.Job{Program: program, Settings: c.Settings.settings(), Values: given}, nil)
+		_, err := debug.Run(prompt, job, nil)
 		return err
 	})
 }

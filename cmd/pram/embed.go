@@ -10,11 +10,11 @@ import (
 )
 
 type embedCmd struct {
-	Guest string `arg:"" help:"The network to map, such as ring:8, mesh:4x8 or tree:15."`
-	Host  string `arg:"" help:"The network to map it into. Without a size, the smallest that suits."`
-	Procs count  `placeholder:"P" help:"The number of the guest's nodes."`
-	SVG   string `name:"svg" placeholder:"FILE" predictor:"file" help:"Draw the host with the guest on it."`
-	JSON  bool   `help:"Print one JSON object."`
+	Guest string   `arg:"" predictor:"network" help:"The network to map, such as ring:8, mesh:4x8 or tree:15."`
+	Host  string   `arg:"" predictor:"network" help:"The network to map it into. Without a size, the smallest that suits."`
+	Procs positive `placeholder:"P" help:"The number of the guest's nodes."`
+	SVG   string   `name:"svg" placeholder:"FILE" predictor:"file" help:"Draw the host with the guest on it."`
+	JSON  bool     `help:"Write the report, or the error, as one JSON object."`
 }
 
 func (*embedCmd) Help() string {

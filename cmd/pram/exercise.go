@@ -3,12 +3,14 @@ package main
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 
 	"pram/internal/exercise"
 	"pram/internal/files"
 	"pram/internal/grade"
 	"pram/internal/platform"
 	"pram/internal/table"
+	"pram/lang/diag"
 )
 
 type exerciseCmd struct {
@@ -51,6 +53,13 @@ type exerciseNew struct {
 	From   string `placeholder:"EXERCISE" predictor:"file" help:"Copy this exercise, not the commented template."`
 }
 
+func (*exerciseNew) Help() string {
+	return `Examples:
+
+	pram exercise new hw1
+	pram exercise new hw1 --from prefix_sums`
+}
+
 func (c *exerciseNew) Run(s *streams) error {
 	load, name := exercise.Load, c.From
 	if name == "" {
@@ -73,14 +82,22 @@ func writeFolder(s *streams, folder files.Folder, err error, target string) erro
 		return err
 	}
 	for _, name := range folder.Names() {
-		fmt.Fprintf(s.out, "wrote %s/%s\n", target, name)
+		fmt.Fprintf(s.out, "wrote %s\n", diag.Sanitize(filepath.Join(target, name)))
 	}
 	return nil
 }
 
 type exerciseVerify struct {
 	exerciseArg
-	Seed count `default:"1" placeholder:"S" help:"Draw other hidden inputs from the same secret."`
+	Seed count `default:"1" placeholder:"S" help:"Draw other hidden inputs from the same secret. Default: 1."`
+}
+
+func (*exerciseVerify) Help() string {
+	return `The exit status is 1 if a check fails.
+
+Examples:
+
+	pram exercise verify hw1`
 }
 
 func (c *exerciseVerify) Run(ctx context.Context, s *streams) error {
@@ -103,6 +120,12 @@ type exerciseHandout struct {
 	Folder string `arg:"" help:"The folder to make."`
 }
 
+func (*exerciseHandout) Help() string {
+	return `Examples:
+
+	pram exercise handout hw1 hw1-students`
+}
+
 func (c *exerciseHandout) Run(ctx context.Context, s *streams) error {
 	e, err := exercise.Load(c.Exercise)
 	if err != nil {
@@ -123,6 +146,13 @@ type exercisePackage struct {
 	Binary       string `placeholder:"FILE" predictor:"file" help:"The Linux build of pram to include, if this is not one."`
 }
 
+func (*exercisePackage) Help() string {
+	return `Examples:
+
+	pram exercise package hw1 --gradescope autograder.zip
+	pram exercise package hw1 --prairielearn course/questions/hw1`
+}
+
 func (c *exercisePackage) Run(ctx context.Context, s *streams) error {
 	e, err := exercise.Load(c.Exercise)
 	if err != nil {
@@ -139,6 +169,6 @@ func (c *exercisePackage) Run(ctx context.Context, s *streams) error {
 	if err := files.Write(c.Gradescope, append(e.Paths(), c.Binary), p.Gradescope().Zip); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(s.out, "wrote %s; set the autograder's points to %s\n", c.Gradescope, grade.Points(e.MaxPoints()))
+	_, err = fmt.Fprintf(s.out, "wrote %s; set the autograder's points to %s\n", diag.Sanitize(c.Gradescope), grade.Points(e.MaxPoints()))
 	return err
 }

@@ -1,10 +1,11 @@
 package main
 
 import (
+	"cmp"
+
 	"pram/emulate/spmd"
 	"pram/internal/driver"
 	"pram/internal/values"
-	"pram/lang/ir"
 	"pram/machine"
 )
 
@@ -19,18 +20,19 @@ type programArgs struct {
 	opened []string
 }
 
-func (a *programArgs) load() (*ir.Program, map[string]machine.Value, error) {
+// job loads the program and its data.
+func (a *programArgs) job(settings driver.Settings) (driver.Job, error) {
 	loader := a.Source.loader()
 	program, err := loader.Load(a.File)
 	if err != nil {
-		return nil, nil, err
+		return driver.Job{}, err
 	}
 	a.opened = loader.Opened
 	given, err := values.Read(program, a.Input, a.Values)
-	return program, given, err
+	return driver.Job{Program: program, Settings: settings, Values: given}, cmp.Or(err, settings.CheckNetwork(program))
 }
 
-// files lists what load read, which the command must not overwrite.
+// files lists what job read, which the command must not overwrite.
 func (a *programArgs) files() []string { return append(values.Files(a.Input, a.Values), a.opened...) }
 
 // sourceFlags limit the text of a program.
@@ -64,20 +66,20 @@ type machineFlags struct {
 	Procs   positive `group:"Machine" placeholder:"P" help:"Share the work among P processors, or nodes of the network."`
 	Layout  string   `group:"Machine" predictor:"layout" placeholder:"LAYOUT" help:"Where cells live on the network: hash (default), cyclic or block."`
 	Fail    []string `group:"Machine" sep:"none" placeholder:"A-B,..." help:"Take these links out of the network."`
-	Seed    count    `group:"Machine" default:"1" help:"Fixes random inputs, arbitrary writes and the hash layout."`
+	Seed    count    `group:"Machine" default:"1" placeholder:"S" help:"Fixes random inputs, arbitrary writes and the hash layout. Default: 1."`
 }
 
 func (f machineFlags) apply(s *driver.Settings) {
-	s.Model, s.Machine, s.Procs, s.Layout, s.Fail, s.Seed = f.Model, f.Machine, int64(f.Procs), f.Layout, f.Fail, uint64(f.Seed)
+	s.Model, s.Machine, s.Procs, s.Layout, s.Fail, s.Seed = f.Model, driver.MachineNamed(f.Machine), int64(f.Procs), f.Layout, f.Fail, uint64(f.Seed)
 }
 
 type priceFlags struct {
-	Tc        price          `group:"Prices" default:"1" help:"A unit of work in an spmd block."`
-	Ts        price          `group:"Prices" default:"10" help:"Starting a message."`
-	Th        price          `group:"Prices" default:"1" help:"A hop of a message."`
-	Tw        price          `group:"Prices" default:"1" help:"A word of a message."`
-	G         price          `group:"Prices" default:"1" help:"A word of a BSP superstep's h."`
-	L         price          `group:"Prices" default:"10" help:"The barrier of a BSP superstep."`
+	Tc        decimal        `group:"Prices" default:"1" help:"A unit of work in an spmd block."`
+	Ts        decimal        `group:"Prices" default:"10" help:"Starting a message."`
+	Th        decimal        `group:"Prices" default:"1" help:"A hop of a message."`
+	Tw        decimal        `group:"Prices" default:"1" help:"A word of a message."`
+	G         decimal        `group:"Prices" default:"1" help:"A word of a BSP superstep's h."`
+	L         decimal        `group:"Prices" default:"10" help:"The barrier of a BSP superstep."`
 	Switching spmd.Switching `group:"Prices" default:"cut" help:"cut (through) or store (and forward)."`
 }
 

@@ -19,10 +19,10 @@ type gradeCmd struct {
 	Exercise    string   `arg:"" predictor:"file" help:"An exercise's folder, or the name of a shipped exercise."`
 	Submissions []string `arg:"" predictor:"file" name:"submission" help:"Files, folders, or zips from Canvas or Moodle."`
 
-	JSON    bool  `help:"Print one JSON object."`
+	JSON    bool  `help:"Write the report, or the error, as one JSON object."`
 	Details bool  `help:"Print each submission's whole report, not one line."`
 	Staff   bool  `help:"Show the hidden tests' data in the output, the CSV and the JUnit file."`
-	Seed    count `default:"1" placeholder:"S" help:"Draw other hidden inputs from the same secret."`
+	Seed    count `default:"1" placeholder:"S" help:"Draw other hidden inputs from the same secret. Default: 1."`
 
 	Files gradeFiles `embed:"" group:"Files to write"`
 }

@@ -48,7 +48,9 @@ func TestCtrlCSaysWhereTheRunStopped(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows cannot send an interrupt to one process")
 	}
-	command := exec.CommandContext(t.Context(), "pram", "run", saved(t, "print(\"started\")\nwhile true { }\n"))
+	// The loop itself prints, so that the run is on its line however soon the signal comes.
+	const endless = "var told = false\nwhile true { if not told { print(\"started\"); told = true } }\n"
+	command := exec.CommandContext(t.Context(), "pram", "run", saved(t, endless))
 	var complaint bytes.Buffer
 	command.Stderr = &complaint
 	printed, err := command.StdoutPipe()

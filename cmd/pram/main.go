@@ -81,6 +81,7 @@ func statusOf(err error) int {
 }
 
 // interruptible returns a context that the first Ctrl-C cancels. A second one ends the process.
+// A command calls it after reading standard input, so that Ctrl-C ends that wait at once.
 func interruptible() context.Context {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)

@@ -10,15 +10,15 @@ import (
 )
 
 type netCmd struct {
-	Names       []string `arg:"" optional:"" name:"network" help:"Networks such as ring, mesh:25x40 or kautz:3,6. Default: all."`
-	Procs       count    `placeholder:"P" help:"The number of nodes."`
-	Fail        []string `placeholder:"A-B" sep:"none" help:"Take out links, as in 0-1,5-6."`
+	Names       []string `arg:"" optional:"" name:"network" predictor:"network" help:"Networks such as ring, mesh:25x40 or kautz:3,6. Default: all."`
+	Procs       positive `placeholder:"P" help:"The number of nodes."`
+	Fail        []string `placeholder:"A-B,..." sep:"none" help:"Take out links, as in 0-1,5-6."`
 	Route       string   `placeholder:"A-B" help:"Show the route from one node to another."`
 	Disjoint    string   `placeholder:"A-B" help:"Show the most routes between two nodes that share no other."`
 	Permutation string   `placeholder:"NAME" aliases:"permute" help:"Route shift[:K], reverse, transpose, shuffle, bit-reversal, random, a list such as 2,3,0,1, pairs such as 2-7,6-4, or @FILE."`
-	Seed        count    `default:"1" help:"Picks the random permutation."`
+	Seed        count    `default:"1" placeholder:"S" help:"Picks the random permutation. Default: 1."`
 	SVG         string   `name:"svg" placeholder:"FILE" predictor:"file" help:"Draw the network, with the routes or the load."`
-	JSON        bool     `help:"Print one JSON object."`
+	JSON        bool     `help:"Write the report, or the error, as one JSON object."`
 }
 
 func (*netCmd) Help() string {

@@ -51,11 +51,11 @@ func scaled(text string) (float64, error) {
 	return x * unit, err
 }
 
-// price is a flag that takes a float, such as 0.25 or 2^-3.
-type price float64
+// decimal is a flag that takes a float, such as 0.25 or 2^-3.
+type decimal float64
 
-func (p *price) UnmarshalText(text []byte) error {
+func (d *decimal) UnmarshalText(text []byte) error {
 	x, err := values.Float(string(text))
-	*p = price(x)
+	*d = decimal(x)
 	return err
 }

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"os"
 	"reflect"
+	"regexp"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -20,6 +22,8 @@ var version string
 func dispatch(args []string, s *streams) error {
 	if len(args) == 0 {
 		args = []string{"repl"}
+	} else if args[0] == "help" {
+		args = slices.Concat(args[1:], []string{"--help"})
 	}
 	if os.Getenv("COMP_LINE") != "" { // the shell is asking for completions
 		completion.Register(newParser(&commands{}, s), completion.WithPredictors(predictors()))
@@ -57,7 +61,8 @@ func newParser(grammar any, s *streams) *kong.Kong {
 
 // usageError rewords a complaint of the parser as a diagnostic.
 func usageError(err error, args []string) error {
-	fault := diag.Errorf(diag.Input, diag.Span{}, "%v", err)
+	message := regexp.MustCompile(`: (expected .*"EOL".*|missing value.*)`).ReplaceAllString(err.Error(), " needs a value")
+	fault := diag.Errorf(diag.Input, diag.Span{}, "%s", message)
 	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil {
 		fault.Hint("see `%s --help`", strings.TrimSpace("pram "+commandPath(parse.Context)))
 	}

@@ -11,7 +11,6 @@ import (
 	"pram/internal/report"
 	"pram/internal/terminal"
 	"pram/internal/view"
-	"pram/lang/diag"
 )
 
 type runCmd struct {
@@ -43,15 +42,15 @@ Examples:
 }
 
 func (c *runCmd) Run(s *streams) error {
-	job, err := c.job()
+	job, err := c.Program.job(c.Settings.settings())
 	if err != nil {
 		return err
 	}
+	job.Adopt, job.Profile = true, c.Profile
 	printed := s.out
 	if c.JSON {
 		printed = s.err
 	}
-	// Ctrl-C is caught only from here on, so that it ends a wait for standard input at once.
 	result, err := c.runWatched(interruptible(), job, printed, s.err)
 	if err != nil {
 		return err
@@ -60,15 +59,6 @@ func (c *runCmd) Run(s *streams) error {
 		return report.JSON(s.out, result)
 	}
 	return report.Text(s.out, terminal.StyleFor(s.out), result)
-}
-
-func (c *runCmd) job() (driver.Job, error) {
-	program, given, err := c.Program.load()
-	job := driver.Job{Program: program, Settings: c.Settings.settings(), Values: given, Adopt: true, Profile: c.Profile}
-	if s := job.Settings; err == nil && s.Machine == "" && !program.Spmd && (s.Layout != "" || len(s.Fail) > 0) {
-		err = diag.Errorf(diag.Input, diag.Span{}, "--layout and --fail need a network").Hint("name one, as in --machine mesh")
-	}
-	return job, err
 }
 
 // runWatched runs a job, with its printed lines on one stream and its progress on another.

@@ -2,9 +2,9 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"io"
 	"slices"
+	"strings"
 
 	"pram/internal/chart"
 	"pram/internal/driver"
@@ -14,17 +14,18 @@ import (
 	"pram/internal/sweepreport"
 	"pram/internal/terminal"
 	"pram/internal/values"
+	"pram/lang/diag"
 )
 
 type sweepCmd struct {
-	File   string   `arg:"" predictor:"program" help:"A .pram file, or the name of an example."`
+	File   string   `arg:"" predictor:"program" help:"A .pram file, - for standard input, or the name of an example."`
 	Values []string `arg:"" optional:"" name:"name=list" help:"A param or input, with one value or a list."`
 	Input  string   `placeholder:"FILE" predictor:"file" help:"Read params and inputs from a JSON object."`
 
 	Baseline   string   `placeholder:"FILE" predictor:"program" help:"Measure speedup against this sequential program."`
 	Minimize   string   `placeholder:"METRIC" xor:"goal" help:"Name the setting with the least of a metric."`
 	Maximize   string   `placeholder:"METRIC" xor:"goal" help:"Name the setting with the most."`
-	Efficiency float64  `placeholder:"E" help:"The level that isoefficiency holds. Default: 0.5, or one that every p reaches."`
+	Efficiency decimal  `placeholder:"E" help:"The level that isoefficiency holds. Default: 0.5, or one that every p reaches."`
 	Columns    []string `group:"Output" placeholder:"METRIC" help:"The columns of the table or CSV."`
 	CSV        bool     `group:"Output" xor:"format" help:"Write the points as CSV."`
 	JSON       bool     `group:"Output" xor:"format" help:"Write the points and the analysis as one JSON object."`
@@ -82,7 +83,7 @@ Examples:
 	pram sweep pipeline.pram B=2^0..2^6 --procs 4,8,16 --ts 10,100 --minimize time`
 }
 
-func (c *sweepCmd) Run(ctx context.Context, s *streams) error {
+func (c *sweepCmd) Run(s *streams) error {
 	results, inputs, err := c.prepare()
 	if err != nil {
 		return err
@@ -96,7 +97,7 @@ func (c *sweepCmd) Run(ctx context.Context, s *streams) error {
 	}
 	collectLessOften()
 	progress := terminal.NewProgress(s.err)
-	err = results.Run(ctx, func(done, total int) { progress.Update("sweeping: %d of %d runs done (Ctrl-C stops)", done, total) })
+	err = results.Run(interruptible(), func(done, total int) { progress.Update("sweeping: %d of %d runs done (Ctrl-C stops)", done, total) })
 	if progress.Clear(); err != nil {
 		return err
 	}
@@ -110,6 +111,14 @@ func (c *sweepCmd) Run(ctx context.Context, s *streams) error {
 		if err := files.Write(c.Plot, inputs, func(w io.Writer) error { return results.WritePlot(w, format) }); err != nil {
 			return explained(s, err)
 		}
+	}
+	return nil
+}
+
+// Validate is called by the parser. It catches the spelling of `pram grade --csv FILE`.
+func (c *sweepCmd) Validate() error {
+	if c.CSV && slices.ContainsFunc(c.Values, func(value string) bool { return !strings.Contains(value, "=") }) {
+		return diag.Errorf(diag.Input, diag.Span{}, "--csv takes no file").Hint("it writes to standard output, so add `> FILE`")
 	}
 	return nil
 }
@@ -137,7 +146,7 @@ func (c *sweepCmd) prepare() (results *sweepreport.Report, inputs []string, err 
 		return nil, nil, err
 	}
 	results, err = sweepreport.New(grid, sweepreport.Options{
-		Columns: c.Columns, Minimize: c.Minimize, Maximize: c.Maximize, Efficiency: c.Efficiency, X: c.X, Y: c.Y,
+		Columns: c.Columns, Minimize: c.Minimize, Maximize: c.Maximize, Efficiency: float64(c.Efficiency), X: c.X, Y: c.Y,
 	})
 	return results, slices.Concat(loader.Opened, grid.Files(), values.Files(c.Input, nil)), err
 }

@@ -41,6 +41,22 @@ func Models() []string { return namesOf(machine.Models()) }
 // Layouts lists the names that Settings.Layout takes.
 func Layouts() []string { return namesOf(emulate.Layouts()) }
 
+// MachineNamed returns a name for Settings.Machine, where "pram" and "none" mean the bare PRAM.
+func MachineNamed(name string) string {
+	if strings.EqualFold(name, "pram") || strings.EqualFold(name, "none") {
+		return ""
+	}
+	return name
+}
+
+// CheckNetwork refuses settings that a program would ignore for want of a network.
+func (s Settings) CheckNetwork(p *ir.Program) error {
+	if s.Machine == "" && !p.Spmd && (s.Layout != "" || len(s.Fail) > 0) {
+		return diag.Errorf(diag.Input, diag.Span{}, "--layout and --fail need a network").Hint("name one, as in --machine mesh")
+	}
+	return nil
+}
+
 // Validate refuses settings that no program could run under.
 func (s Settings) Validate() error {
 	_, err := Job{Program: &ir.Program{}, Settings: s}.wire()

@@ -34,6 +34,9 @@ func CheckOutputs(paths, inputs []string) error {
 
 // CheckOutput refuses a path that Write would refuse, so that a long job can fail before it starts.
 func CheckOutput(path string, inputs []string) error {
+	if path == Stdin {
+		return failure("write", path, errors.New("that name stands for standard input")).Hint("name a file")
+	}
 	target, err := os.Stat(path)
 	if err != nil {
 		if _, err := os.Stat(filepath.Dir(path)); err != nil {

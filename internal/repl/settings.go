@@ -45,9 +45,7 @@ func setLayout(s *driver.Settings, name string) error {
 
 // setMachine lets the network take its own default size if it has none of the present one.
 func setMachine(s *driver.Settings, name string) error {
-	if s.Machine, s.Fail = name, nil; name == none || name == "pram" {
-		s.Machine = ""
-	}
+	s.Machine, s.Fail = driver.MachineNamed(name), nil
 	if s.Validate() != nil {
 		s.Procs = 0
 	}

@@ -2,6 +2,7 @@
 package report
 
 import (
+	"context"
 	"errors"
 	"io"
 
@@ -9,10 +10,13 @@ import (
 	"pram/lang/diag"
 )
 
-// Fault returns the diagnostic in an error. Any other error came from the user's call or files.
+// Fault returns the diagnostic in an error. Any other error is Ctrl-C, or came from the user's call or files.
 func Fault(err error) *diag.Error {
 	if fault, ok := errors.AsType[*diag.Error](err); ok {
 		return fault
+	}
+	if errors.Is(err, context.Canceled) {
+		return &diag.Error{Kind: diag.Limit, Message: "interrupted", Cause: err}
 	}
 	return &diag.Error{Kind: diag.Input, Message: err.Error(), Cause: err}
 }

@@ -39,9 +39,6 @@ type Flag struct {
 	Lists []string
 }
 
-// Bare is the name, in a list of machines, of the PRAM itself.
-const Bare = "pram"
-
 // Varies reports whether the axis has more than one value.
 func (a *Axis) Varies() bool { return len(a.Choices) > 1 }
 
@@ -111,10 +108,7 @@ func flagChoice(flag, text string) (Choice, error) {
 		return Choice{Text: switching.String(), apply: func(j *driver.Job) { j.Settings.Prices.Switching = switching }}, err
 	case "machine":
 		text = strings.ToLower(strings.TrimSpace(text))
-		var name string
-		if text != Bare {
-			name = text
-		}
+		name := driver.MachineNamed(text)
 		return Choice{Text: text, apply: func(j *driver.Job) { j.Settings.Machine = name }}, driver.Settings{Machine: name}.Validate()
 	case "procs":
 		return countChoice(text, 1, driver.MaxProcs, func(s *driver.Settings, n int64) { s.Procs = n })

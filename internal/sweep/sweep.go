@@ -67,12 +67,13 @@ func New(r Request) (*Sweep, error) {
 			s.Axes = append(s.Axes, axis)
 		}
 	}
-	if !r.Program.Spmd && s.Flag("machine") == nil && (s.Flag("layout") != nil || len(r.Settings.Fail) > 0) {
-		return nil, refusal("--layout and --fail need a network").Hint("name one, as in --machine mesh")
-	}
 	// Words come first, so that the numbers of one series stand together in a table.
 	slices.SortStableFunc(s.Axes, func(a, b *Axis) int { return oneIf(a.Numeric) - oneIf(b.Numeric) })
-	return s, s.layOut()
+	err := s.layOut()
+	if err == nil && s.Flag("machine") == nil {
+		err = s.job(s.Points[0]).Settings.CheckNetwork(s.Program)
+	}
+	return s, err
 }
 
 func oneIf(condition bool) int {
