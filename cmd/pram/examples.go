@@ -25,7 +25,7 @@ func (c *examplesCmd) Run(s *streams) error {
 		return s.print(example.Text)
 	}
 	if c.Name != "" {
-		return diag.Errorf(diag.Input, diag.Span{}, "there is no example `%s`", c.Name).
+		return diag.Misuse("there is no example `%s`", c.Name).
 			Hint("`pram examples` lists them").Suggest(c.Name, examples.Names())
 	}
 	list := table.Table{Left: table.Words}

@@ -44,7 +44,7 @@ func (c *netCmd) Run(s *streams) error {
 	}
 	if c.SVG != "" {
 		if len(studies) > 1 {
-			return diag.Errorf(diag.Input, diag.Span{}, "--svg draws one network, not %d", len(studies))
+			return diag.Misuse("--svg draws one network, not %d", len(studies))
 		}
 		if err := netreport.WriteSVG(c.SVG, inputs, studies[0].Draw); err != nil {
 			return err

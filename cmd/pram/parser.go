@@ -62,7 +62,7 @@ func newParser(grammar any, s *streams) *kong.Kong {
 // usageError rewords a complaint of the parser as a diagnostic.
 func usageError(err error, args []string) error {
 	message := regexp.MustCompile(`: (expected .*"EOL".*|missing value.*)`).ReplaceAllString(err.Error(), " needs a value")
-	fault := diag.Errorf(diag.Input, diag.Span{}, "%s", message)
+	fault := diag.Misuse("%s", message)
 	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil {
 		fault.Hint("see `%s --help`", strings.TrimSpace("pram "+commandPath(parse.Context)))
 	}

@@ -118,7 +118,7 @@ func (c *sweepCmd) Run(s *streams) error {
 // Validate is called by the parser. It catches the spelling of `pram grade --csv FILE`.
 func (c *sweepCmd) Validate() error {
 	if c.CSV && slices.ContainsFunc(c.Values, func(value string) bool { return !strings.Contains(value, "=") }) {
-		return diag.Errorf(diag.Input, diag.Span{}, "--csv takes no file").Hint("it writes to standard output, so add `> FILE`")
+		return diag.Misuse("--csv takes no file").Hint("it writes to standard output, so add `> FILE`")
 	}
 	return nil
 }

@@ -47,7 +47,7 @@ type Format string
 func FormatOf(path string) (Format, error) {
 	extension := strings.ToLower(filepath.Ext(path))
 	if extension != ".svg" && extension != ".png" {
-		return "", diag.Errorf(diag.Input, diag.Span{}, "the name of a plot must end in .svg or .png, and %q does not", path)
+		return "", diag.Misuse("the name of a plot must end in .svg or .png, and %q does not", path)
 	}
 	return Format(extension), nil
 }

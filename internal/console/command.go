@@ -54,12 +54,12 @@ func (all Commands) Run(ctx context.Context, line string) error {
 	command, found := all.Find(name)
 	switch {
 	case !found:
-		return Misuse("there is no command `%s`", diag.Shorten(name, 40)).
+		return diag.Misuse("there is no command `%s`", diag.Shorten(name, 40)).
 			Hint("the commands are %s", strings.Join(all.Names(), " ")).Suggest(name, all.Names())
 	case argument == "" && command.Argument != "" && command.Argument[0] != '[':
-		return Misuse("`%s` needs an argument", name).Hint("write `%s`", command.Usage())
+		return diag.Misuse("`%s` needs an argument", name).Hint("write `%s`", command.Usage())
 	case argument != "" && command.Argument == "":
-		return Misuse("`%s` takes no argument", name)
+		return diag.Misuse("`%s` takes no argument", name)
 	}
 	return command.Run(ctx, argument)
 }
@@ -96,9 +96,4 @@ func Cut(line string) (word, rest string) {
 		return line[:at], strings.TrimSpace(line[at:])
 	}
 	return line, ""
-}
-
-// Misuse is the error for a command that cannot be carried out as typed.
-func Misuse(format string, args ...any) *diag.Error {
-	return diag.Errorf(diag.Input, diag.Span{}, format, args...)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"pram/internal/console"
 	"pram/internal/values"
 	"pram/lang/diag"
 	"pram/lang/ir"
@@ -23,7 +22,7 @@ type cell struct {
 func parseCell(text string) (cell, error) {
 	parts := regexp.MustCompile(`^([\pL_][\pL\pM\pN_]*)\s*(?:\[(.+)\])?$`).FindStringSubmatch(text)
 	if parts == nil {
-		return cell{}, console.Misuse("`%s` names no variable or cell", diag.Shorten(text, 40)).Hint("write x, A, A[3] or M[1, 2]")
+		return cell{}, diag.Misuse("`%s` names no variable or cell", diag.Shorten(text, 40)).Hint("write x, A, A[3] or M[1, 2]")
 	}
 	c := cell{name: parts[1], text: text}
 	for _, index := range strings.FieldsFunc(parts[2], func(r rune) bool { return strings.ContainsRune(",[]", r) }) {

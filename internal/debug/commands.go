@@ -9,6 +9,7 @@ import (
 	"pram/internal/console"
 	"pram/internal/report"
 	"pram/internal/values"
+	"pram/lang/diag"
 )
 
 func (d *debugger) commands() console.Commands {
@@ -119,7 +120,7 @@ func (d *debugger) addWatch(_ context.Context, argument string) error {
 		return err
 	}
 	if !d.watchable[watch.name] {
-		return console.Misuse("`%s` has no cells of its own: it is private to a processor, or names another array", watch.name).
+		return diag.Misuse("`%s` has no cells of its own: it is private to a processor, or names another array", watch.name).
 			Hint("watch an array by the name in its declaration, or use `break` and `who`")
 	}
 	for _, v := range slices.Concat(d.outer, d.job.Program.Globals) {
@@ -141,11 +142,11 @@ func (d *debugger) knownCell(text string) (cell, error) {
 		return c, err
 	}
 	if !slices.Contains(d.names, c.name) {
-		return c, console.Misuse("there is no variable `%s`", c.name).Suggest(c.name, d.names)
+		return c, diag.Misuse("there is no variable `%s`", c.name).Suggest(c.name, d.names)
 	}
 	if value, found := d.global(c.name); found && c.indices != nil {
 		if _, ok := c.position(value); !ok {
-			return c, console.Misuse("there is no cell `%s`: %s is %s", c.text, c.name, report.Type(value))
+			return c, diag.Misuse("there is no cell `%s`: %s is %s", c.text, c.name, report.Type(value))
 		}
 	}
 	return c, nil

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"pram/emulate/spmd"
-	"pram/internal/console"
 	"pram/internal/prose"
 	"pram/internal/report"
 	"pram/lang/diag"
@@ -110,7 +109,7 @@ func (d *debugger) print(_ context.Context, argument string) error {
 	}
 	value, found := d.global(c.name)
 	if !found {
-		return console.Misuse("`%s` is not a top-level variable that has been declared", c.name).Hint("`who` shows the variables of processors")
+		return diag.Misuse("`%s` is not a top-level variable that has been declared", c.name).Hint("`who` shows the variables of processors")
 	}
 	if position, ok := c.position(value); ok {
 		value = value.Cell(int(position))
@@ -122,7 +121,7 @@ func (d *debugger) print(_ context.Context, argument string) error {
 func (d *debugger) listProcessors() error {
 	f, c := d.ear.frame, d.canvas()
 	if f == nil {
-		return console.Misuse("no processor is active").Hint("go to a step first")
+		return diag.Misuse("no processor is active").Hint("go to a step first")
 	}
 	for _, rank := range f.sample {
 		c.processor(fmt.Sprintf("P%d", rank), f.processors[rank])
@@ -136,7 +135,7 @@ func (d *debugger) listProcessors() error {
 
 func (d *debugger) listNode(cluster *spmd.Cluster, id int64) error {
 	if id >= int64(cluster.Len()) {
-		return console.Misuse("there is no node %d: the last is %d", id, cluster.Len()-1)
+		return diag.Misuse("there is no node %d: the last is %d", id, cluster.Len()-1)
 	}
 	c := d.canvas()
 	c.processor(fmt.Sprintf("node %d", id), cluster.Node(int(id)).Node.Processor())

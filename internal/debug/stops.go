@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"pram/internal/console"
 	"pram/lang/diag"
 	"pram/lang/ir"
 	"pram/machine"
@@ -123,7 +122,7 @@ func findBreak(program *ir.Program, text string) (place, error) {
 		}
 	})
 	if found.file == nil {
-		return place{}, console.Misuse("no step is taken at or after line %s", wanted.name(program.File))
+		return place{}, diag.Misuse("no step is taken at or after line %s", wanted.name(program.File))
 	}
 	return found, nil
 }
@@ -145,7 +144,7 @@ func parseBreak(program *ir.Program, text string) (place, error) {
 	if err == nil && text[:colon] == program.File.Name {
 		return place{program.File, line}, nil
 	}
-	return place{}, console.Misuse("`%s` is no line of this program, and no proc that it calls", diag.Shorten(text, 40)).
+	return place{}, diag.Misuse("`%s` is no line of this program, and no proc that it calls", diag.Shorten(text, 40)).
 		Hint("write `break 7`, `break prefix:12` or `break scan`")
 }
 
@@ -159,10 +158,7 @@ func inspect(program *ir.Program, visit func(ir.Node)) {
 		visit(node)
 		return true
 	}
-	program.Main.Inspect(each)
-	for _, proc := range program.Procs {
-		proc.Body.Inspect(each)
-	}
+	program.Inspect(each)
 }
 
 func takesTime(node ir.Node) bool {

@@ -57,7 +57,7 @@ func Place(net *topology.Network) (*Plan, error) {
 		most = MaxDenseNodes
 	}
 	if net.Nodes() > most {
-		return nil, diag.Errorf(diag.Input, diag.Span{}, "%s with %d nodes is too large to draw", net.Name, net.Nodes()).
+		return nil, diag.Misuse("%s with %d nodes is too large to draw", net.Name, net.Nodes()).
 			Hint("draw one of at most %d nodes", most)
 	}
 	whole, err := topology.New(net.Name, net.Nodes())

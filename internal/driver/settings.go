@@ -52,7 +52,7 @@ func MachineNamed(name string) string {
 // CheckNetwork refuses settings that a program would ignore for want of a network.
 func (s Settings) CheckNetwork(p *ir.Program) error {
 	if s.Machine == "" && !p.Spmd && (s.Layout != "" || len(s.Fail) > 0) {
-		return diag.Errorf(diag.Input, diag.Span{}, "--layout and --fail need a network").Hint("name one, as in --machine mesh")
+		return diag.Misuse("--layout and --fail need a network").Hint("name one, as in --machine mesh")
 	}
 	return nil
 }
@@ -74,7 +74,7 @@ func (s Settings) layout() (emulate.Layout, error) {
 
 func (s Settings) checkProcs() error {
 	if s.Procs < 0 || s.Procs > MaxProcs {
-		return diag.Errorf(diag.Input, diag.Span{}, "--procs is %d, but the limit is 2^32", s.Procs)
+		return diag.Misuse("--procs is %d, but the limit is 2^32", s.Procs)
 	}
 	return nil
 }

@@ -46,7 +46,7 @@ func (e *Exercise) solver() (solver, error) {
 }
 
 func staleAnswers() error {
-	return diag.Errorf(diag.Input, diag.Span{}, "%s does not belong to this %s", AnswersFile, SpecFile).Hint("get the handout again")
+	return diag.Misuse("%s does not belong to this %s", AnswersFile, SpecFile).Hint("get the handout again")
 }
 
 func (e *Exercise) runReference(ctx context.Context, _ string, _ int, c *Case) error {

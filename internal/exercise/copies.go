@@ -34,7 +34,7 @@ func (e *Exercise) Scaffold() (files.Folder, error) {
 // Copy holds those of the named files that the exercise has. A handout has no staff's copy.
 func (e *Exercise) Copy(names ...string) (files.Folder, error) {
 	if e.Reference == nil {
-		return nil, diag.Errorf(diag.Input, diag.Span{}, "%s is a handout: it has no %s", e.Folder, ReferenceFile)
+		return nil, diag.Misuse("%s is a handout: it has no %s", e.Folder, ReferenceFile)
 	}
 	folder := files.Folder{}
 	for _, name := range names {

@@ -55,7 +55,7 @@ func Load(name string) (*Exercise, error) {
 			return LoadShipped(shipped)
 		}
 	}
-	return nil, diag.Errorf(diag.Input, diag.Span{}, "%s is neither a folder with an %s nor a shipped exercise", name, SpecFile).
+	return nil, diag.Misuse("%s is neither a folder with an %s nor a shipped exercise", name, SpecFile).
 		Hint("the exercise comes first, and `pram exercise list` names those that ship").Suggest(name, Shipped())
 }
 
@@ -101,7 +101,7 @@ func Blame(err error) error {
 
 func (e *Exercise) compilePrograms() (err error) {
 	if !e.has(ReferenceFile) && !e.has(AnswersFile) {
-		return diag.Errorf(diag.Input, diag.Span{}, "there is no %s", filepath.Join(e.Folder, ReferenceFile))
+		return diag.Misuse("there is no %s", filepath.Join(e.Folder, ReferenceFile))
 	}
 	if e.Reference, err = e.optionalProgram(ReferenceFile); err != nil {
 		return err
@@ -138,7 +138,7 @@ func (e *Exercise) text(name string, limit int64) (string, error) {
 	shown := filepath.Join(e.Folder, name)
 	file, err := e.contents.Open(name)
 	if err != nil {
-		return "", diag.Errorf(diag.Input, diag.Span{}, "cannot read %s: %v", shown, errors.Unwrap(err))
+		return "", diag.Misuse("cannot read %s: %v", shown, errors.Unwrap(err))
 	}
 	defer file.Close()
 	return files.Decode(shown, file, limit)

@@ -47,7 +47,7 @@ func (f Folder) Add(under string, inner Folder) {
 func (f Folder) Write(target string) error {
 	target = filepath.Clean(target)
 	if _, err := os.Lstat(target); err == nil {
-		return diag.Errorf(diag.Input, diag.Span{}, "%s already exists", target).Hint("remove it, or choose another name")
+		return diag.Misuse("%s already exists", target).Hint("remove it, or choose another name")
 	}
 	if err := f.build(target); err != nil {
 		return failure("write", target, err)

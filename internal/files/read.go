@@ -57,7 +57,7 @@ func failure(verb, path string, cause error) *diag.Error {
 	} else if inner, ok := errors.AsType[*os.LinkError](cause); ok {
 		reason = inner.Err
 	}
-	fault := diag.Errorf(diag.Input, diag.Span{}, "cannot %s %s: %v", verb, path, reason)
+	fault := diag.Misuse("cannot %s %s: %v", verb, path, reason)
 	fault.Cause = cause
 	return fault
 }

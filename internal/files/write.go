@@ -22,7 +22,7 @@ func CheckOutputs(paths, inputs []string) error {
 		}
 		whole, _ := filepath.Abs(path) // without a working folder, the write itself fails
 		if taken[whole] {
-			return diag.Errorf(diag.Input, diag.Span{}, "two of the files to write are the same file, %s", path)
+			return diag.Misuse("two of the files to write are the same file, %s", path)
 		}
 		taken[whole] = true
 		if err := CheckOutput(path, inputs); err != nil {

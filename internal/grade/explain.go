@@ -152,9 +152,6 @@ func prints(program *ir.Program) (found bool) {
 		found = found || isPrint
 		return !found
 	}
-	program.Main.Inspect(visit)
-	for _, proc := range program.Procs {
-		proc.Body.Inspect(visit)
-	}
+	program.Inspect(visit)
 	return found
 }

@@ -40,7 +40,7 @@ func Prepare(ctx context.Context, e *exercise.Exercise, seed uint64) (*Suite, er
 		return nil, err
 	}
 	if result = result.Revealed(); result.Reason != "" {
-		fault := diag.Errorf(diag.Input, diag.Span{}, "the reference solution does not earn full marks: %s", result.Reason)
+		fault := diag.Misuse("the reference solution does not earn full marks: %s", result.Reason)
 		return nil, exercise.Blame(fault.Hint("`pram exercise verify %s` says more", e.Folder))
 	}
 	return s, nil
@@ -68,8 +68,7 @@ func (s *Suite) tryChecker(ctx context.Context) error {
 			if mistake, err := s.Check(ctx, c, c.Answer); err != nil {
 				return err
 			} else if mistake != "" {
-				return exercise.Blame(diag.Errorf(diag.Input, diag.Span{},
-					"the checker rejects the reference's answer in test %q, at n = %d: %s", test.Name, c.Size, mistake))
+				return exercise.Blame(diag.Misuse("the checker rejects the reference's answer in test %q, at n = %d: %s", test.Name, c.Size, mistake))
 			}
 		}
 	}

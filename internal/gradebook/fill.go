@@ -41,7 +41,7 @@ func (b *Book) Fill(marks []Mark) (Filled, error) {
 		}
 	}
 	if len(best) == 0 {
-		return filled, diag.Errorf(diag.Input, diag.Span{}, "no submission has a place in %s", b.name).
+		return filled, diag.Misuse("no submission has a place in %s", b.name).
 			Note("%s", strings.Join(filled.Skipped[:min(3, len(filled.Skipped))], "\n")).
 			Hint("grade the zip that %s gives for this assignment, or name each file after its student's login", b.platform)
 	}

@@ -54,7 +54,7 @@ func Read(path string, assignment Assignment) (*Book, error) {
 
 func parse(name, text string, assignment Assignment) (*Book, error) {
 	if !utf8.ValidString(text) {
-		return nil, diag.Errorf(diag.Input, diag.Span{}, "%s is not in UTF-8, so the names in it could be garbled", name).
+		return nil, diag.Misuse("%s is not in UTF-8, so the names in it could be garbled", name).
 			Hint("use the file as it was exported, or save it as CSV UTF-8")
 	}
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
@@ -71,7 +71,7 @@ func parse(name, text string, assignment Assignment) (*Book, error) {
 			return b, b.findMoodleStudents()
 		}
 	}
-	return nil, diag.Errorf(diag.Input, diag.Span{}, "%s has no header of a Canvas gradebook or a Moodle grading worksheet", name).
+	return nil, diag.Misuse("%s has no header of a Canvas gradebook or a Moodle grading worksheet", name).
 		Hint("Canvas's has the columns Student and ID, and Moodle's has Identifier and Grade; export it in English")
 }
 
@@ -85,7 +85,7 @@ func (b *Book) readRows(text string, separator rune) error {
 		case err == io.EOF:
 			return nil
 		case err != nil && b.platform != "":
-			return diag.Errorf(diag.Input, diag.Span{}, "%s: %v", b.name, err).Hint("export the gradebook again")
+			return diag.Misuse("%s: %v", b.name, err).Hint("export the gradebook again")
 		case err != nil:
 			continue
 		case b.platform == "":
@@ -113,7 +113,7 @@ func platformOf(header []string) submission.Platform {
 }
 
 func (b *Book) fault(row int, format string, args ...any) *diag.Error {
-	return diag.Errorf(diag.Input, diag.Span{}, "%s:%d: "+format, append([]any{b.name, b.lines[row]}, args...)...)
+	return diag.Misuse("%s:%d: "+format, append([]any{b.name, b.lines[row]}, args...)...)
 }
 
 // cell is a row's text under a title, or empty if there is no such column.

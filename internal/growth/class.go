@@ -77,7 +77,7 @@ func Parse(text string) (Class, error) {
 	for first := true; first || rest != ""; first = false {
 		match := factor.FindStringSubmatch(rest)
 		if match == nil {
-			return Class{}, diag.Errorf(diag.Input, diag.Span{}, "%q is not an order of growth", text).
+			return Class{}, diag.Misuse("%q is not an order of growth", text).
 				Hint("write one such as 1, log n, log^2 n, sqrt n, n, n log n or n^2")
 		}
 		rest = rest[len(match[0]):]

@@ -119,7 +119,7 @@ func (m *Manual) Page(topic string) (string, error) {
 		pages = append(pages, builtins)
 	}
 	if pages == nil {
-		return "", diag.Errorf(diag.Input, diag.Span{}, "there is no module, proc or built-in `%s`", diag.Shorten(topic, 40)).
+		return "", diag.Misuse("there is no module, proc or built-in `%s`", diag.Shorten(topic, 40)).
 			Hint("`pram doc` lists the library").Suggest(name, m.Topics())
 	}
 	return strings.Join(pages, "\n"), nil

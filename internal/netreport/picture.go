@@ -79,7 +79,7 @@ func draw(w io.Writer, net *topology.Network, picture diagram.Picture) error {
 // WriteSVG saves a drawing, under a name that promises no other format.
 func WriteSVG(path string, inputs []string, draw func(io.Writer) error) error {
 	if extension := strings.ToLower(filepath.Ext(path)); extension != ".svg" && extension != "" {
-		return diag.Errorf(diag.Input, diag.Span{}, "--svg writes SVG, but %q ends in %s", path, extension)
+		return diag.Misuse("--svg writes SVG, but %q ends in %s", path, extension)
 	}
 	return files.Write(path, inputs, draw)
 }

@@ -126,7 +126,7 @@ func (s *Study) link(hop topology.Hop) Link {
 func (s *Study) ends(text string) (from, to int, err error) {
 	names := regexp.MustCompile(`\([^()]*\)|[^\s,:>→-]+`).FindAllString(text, -1)
 	if len(names) != 2 || text[0] == '-' {
-		return 0, 0, diag.Errorf(diag.Input, diag.Span{}, "%q does not name two nodes", text).Hint("write them as in 0-%d", s.Nodes-1)
+		return 0, 0, diag.Misuse("%q does not name two nodes", text).Hint("write them as in 0-%d", s.Nodes-1)
 	}
 	if from, err = permutation.Node(names[0], s.net); err == nil {
 		to, err = permutation.Node(names[1], s.net)

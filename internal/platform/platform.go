@@ -39,14 +39,14 @@ func linuxBuild(path string) (program []byte, err error) {
 	const advice = "pass --binary with the release of pram for linux/amd64"
 	if path == "" {
 		if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
-			return nil, diag.Errorf(diag.Input, diag.Span{}, "this pram would not run on the platform's machines").Hint(advice)
+			return nil, diag.Misuse("this pram would not run on the platform's machines").Hint(advice)
 		}
 		if path, err = os.Executable(); err != nil {
 			return nil, err
 		}
 	}
 	if program, err = os.ReadFile(path); err == nil && !bytes.HasPrefix(program, []byte("\x7fELF")) {
-		return nil, diag.Errorf(diag.Input, diag.Span{}, "%s is not a program for Linux", path).Hint(advice)
+		return nil, diag.Misuse("%s is not a program for Linux", path).Hint(advice)
 	}
 	return program, err
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"pram/internal/console"
 	"pram/internal/debug"
 	"pram/internal/driver"
 	"pram/internal/report"
@@ -110,7 +109,7 @@ func (r *REPL) sourceOf(text string) (source, error) {
 	case r.last != nil && r.last.result == nil:
 		return r.last.source, nil
 	}
-	return source{}, console.Misuse("name a statement, since the last entry did not fail").Hint("write one after the command, as in `:debug scan(A, +)`")
+	return source{}, diag.Misuse("name a statement, since the last entry did not fail").Hint("write one after the command, as in `:debug scan(A, +)`")
 }
 
 func (r *REPL) debug(_ context.Context, text string) error {

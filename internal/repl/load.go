@@ -32,7 +32,7 @@ func (r *REPL) load(ctx context.Context, argument string) error {
 
 func (r *REPL) loadFile(ctx context.Context, path string, s source) (err error) {
 	if path == "-" {
-		return console.Misuse("standard input is the prompt's own").Hint("name a file, or paste the program")
+		return diag.Misuse("standard input is the prompt's own").Hint("name a file, or paste the program")
 	}
 	if s.file, err = r.loader.Source(path); err != nil {
 		return err
@@ -46,7 +46,7 @@ func splitWords(text string) ([]string, error) {
 	if strings.HasPrefix(text, `"`) {
 		var closed bool
 		if path, rest, closed = strings.Cut(text[1:], `"`); !closed {
-			return nil, console.Misuse("the quote before the file's name is not closed")
+			return nil, diag.Misuse("the quote before the file's name is not closed")
 		}
 	}
 	words := []string{path}

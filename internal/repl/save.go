@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"pram/internal/console"
 	"pram/internal/driver"
 	"pram/internal/files"
 	"pram/internal/prose"
@@ -42,7 +41,7 @@ func (r *REPL) save(ctx context.Context, path string) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return console.Misuse("as one program, these entries would not give the present values, and those cannot be written out instead").
+	return diag.Misuse("as one program, these entries would not give the present values, and those cannot be written out instead").
 		Hint("a program has one model, seed and machine, and at most %d bytes; nothing was saved", lang.DefaultMaxSource)
 }
 

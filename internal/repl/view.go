@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"pram/internal/console"
 	"pram/internal/driver"
 	"pram/internal/files"
 	"pram/internal/view"
@@ -23,7 +22,7 @@ func (r *REPL) view(ctx context.Context, argument string) error {
 		return err
 	}
 	if r.last == nil {
-		return console.Misuse("there is no entry to view yet")
+		return diag.Misuse("there is no entry to view yet")
 	}
 	if err := files.CheckOutput(path, r.loader.Opened); err != nil {
 		return err
@@ -52,7 +51,7 @@ func parseView(argument string) (path string, options view.Options, err error) {
 		path = defaultPage
 	}
 	if !slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(path))) {
-		err = console.Misuse("`%s` is no name for a web page", diag.Shorten(path, 40)).Hint("enter a statement first, then write `:view` or `:view NAME.html`")
+		err = diag.Misuse("`%s` is no name for a web page", diag.Shorten(path, 40)).Hint("enter a statement first, then write `:view` or `:view NAME.html`")
 	}
 	return path, options, err
 }

@@ -9,10 +9,7 @@ func writtenBy(program *ir.Program) map[*ir.Var]bool {
 	written := writes{}
 	for known := -1; known < len(written); {
 		known = len(written)
-		program.Main.Inspect(written.visit)
-		for _, proc := range program.Procs {
-			proc.Body.Inspect(written.visit)
-		}
+		program.Inspect(written.visit)
 	}
 	return written
 }

@@ -37,7 +37,7 @@ func Collect(paths []string) (*Class, error) {
 			if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 				name, err = pathErr.Path, pathErr.Err
 			}
-			return nil, diag.Errorf(diag.Input, diag.Span{}, "cannot read %s: %v", name, err)
+			return nil, diag.Misuse("cannot read %s: %v", name, err)
 		}
 		class.Submissions = append(class.Submissions, found...)
 	}
@@ -50,12 +50,12 @@ func (c *Class) Choose(oneStudent bool, expected string) ([]Submission, error) {
 	otherStudent := func(s Submission) bool { return s.ID != "" && found[0].ID != "" && s.ID != found[0].ID }
 	switch {
 	case oneStudent && (len(c.given) > 1 || slices.ContainsFunc(found, otherStudent)):
-		return nil, diag.Errorf(diag.Input, diag.Span{}, "Gradescope and PrairieLearn take one student's results at a time").
+		return nil, diag.Misuse("Gradescope and PrairieLearn take one student's results at a time").
 			Hint("give one file or one student's folder; for a class use --csv, --junit or --gradebook")
 	case oneStudent:
 		return []Submission{Only(found, expected)}, nil
 	case len(found) == 0:
-		return nil, diag.Errorf(diag.Input, diag.Span{}, "there is no .pram file in %s", strings.Join(c.given, " or "))
+		return nil, diag.Misuse("there is no .pram file in %s", strings.Join(c.given, " or "))
 	}
 	return found, nil
 }

@@ -56,7 +56,7 @@ func (s Submission) Read() (*diag.File, error) {
 		return nil, err
 	}
 	if strings.ContainsRune(text, 0) {
-		return nil, diag.Errorf(diag.Input, diag.Span{}, "%s is not a text file", s.Name()).Hint("hand in the .pram file itself")
+		return nil, diag.Misuse("%s is not a text file", s.Name()).Hint("hand in the .pram file itself")
 	}
 	return diag.NewFile(s.Name(), text), nil
 }
@@ -74,7 +74,7 @@ func Only(all []Submission, expected string) Submission {
 		return all[0]
 	}
 	return Submission{File: expected, open: func() (io.ReadCloser, error) {
-		return nil, diag.Errorf(diag.Input, diag.Span{}, "cannot tell which file to grade").Hint("hand in one file, named %s", expected)
+		return nil, diag.Misuse("cannot tell which file to grade").Hint("hand in one file, named %s", expected)
 	}}
 }
 

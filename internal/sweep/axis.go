@@ -86,7 +86,7 @@ func flagAxis(flag Flag) (*Axis, error) {
 		err = axis.fill(items, func(text string) (Choice, error) { return flagChoice(flag.Name, text) })
 	}
 	if err == nil && len(axis.Choices) == 0 {
-		err = refusal("the list is empty")
+		err = diag.Misuse("the list is empty")
 	}
 	if fault, ok := errors.AsType[*diag.Error](err); ok && !strings.HasPrefix(fault.Message, "--") {
 		fault.Message = "--" + flag.Name + ": " + fault.Message
@@ -121,7 +121,7 @@ func flagChoice(flag, text string) (Choice, error) {
 func countChoice(text string, least, most int64, set func(*driver.Settings, int64)) (Choice, error) {
 	n, err := values.Int(text)
 	if err == nil && (n < least || n > most) {
-		err = refusal("%d is not from %d to %d", n, least, most)
+		err = diag.Misuse("%d is not from %d to %d", n, least, most)
 	}
 	return Choice{strconv.FormatInt(n, 10), float64(n), func(j *driver.Job) { set(&j.Settings, n) }}, err
 }

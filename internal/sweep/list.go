@@ -36,7 +36,7 @@ func split(list string) (items []string) {
 func expand(list string) ([]string, error) {
 	// Without this, 1,000 would silently be two points.
 	if regexp.MustCompile(`\d,0\d\d\b`).MatchString(list) {
-		return nil, refusal("`%s` is ambiguous: a comma separates values", list).Hint("write large numbers with digits alone, or as 10^6")
+		return nil, diag.Misuse("`%s` is ambiguous: a comma separates values", list).Hint("write large numbers with digits alone, or as 10^6")
 	}
 	var all []string
 	for _, item := range split(list) {
@@ -55,7 +55,7 @@ func expand(list string) ([]string, error) {
 			}
 		}
 		if len(all) == before {
-			return nil, refusal("the range `%s` is empty", item).Hint("put the smaller end first")
+			return nil, diag.Misuse("the range `%s` is empty", item).Hint("put the smaller end first")
 		}
 	}
 	return all, nil
@@ -78,7 +78,7 @@ func parseRange(text string) (span, error) {
 	const help = "write a range as 1..8, 0..100:10, 2^4..2^16 or 16..4096:x4"
 	parts := regexp.MustCompile(`^([^\s:]+?)\s*\.\.(<?)\s*([^\s:]+?)(?:\s*(?::|by)\s*([x*×]?)(\S+))?$`).FindStringSubmatch(text)
 	if parts == nil {
-		return span{}, refusal("`%s` is not a range", text).Hint(help)
+		return span{}, diag.Misuse("`%s` is not a range", text).Hint(help)
 	}
 	first, last, step := parts[1], parts[3], cmp.Or(parts[5], "1")
 	s := span{open: parts[2] != "", geometric: parts[4] != ""}
@@ -92,11 +92,11 @@ func parseRange(text string) (span, error) {
 	s.step, badStep = exactly(step)
 	switch err := cmp.Or(badFirst, badLast, badStep); {
 	case err != nil:
-		return span{}, refusal("in the range `%s`, %v", text, err).Hint(help)
+		return span{}, diag.Misuse("in the range `%s`, %v", text, err).Hint(help)
 	case s.step.Sign() <= 0:
-		return span{}, refusal("the step of `%s` is not above 0", text)
+		return span{}, diag.Misuse("the step of `%s` is not above 0", text)
 	case s.geometric && (s.first.Sign() <= 0 || !s.step.IsInt() || s.step.Cmp(big.NewRat(2, 1)) < 0):
-		return span{}, refusal("`%s` multiplies, so it must start above 0, with a whole factor of 2 or more", text)
+		return span{}, diag.Misuse("`%s` multiplies, so it must start above 0, with a whole factor of 2 or more", text)
 	}
 	return s, nil
 }
@@ -110,7 +110,7 @@ func exactly(text string) (*big.Rat, error) {
 		return nil, err
 	}
 	if !finite(x) {
-		return nil, refusal("`%s` is not finite", text)
+		return nil, diag.Misuse("`%s` is not finite", text)
 	}
 	exact, _ := new(big.Rat).SetString(strconv.FormatFloat(x, 'g', -1, 64))
 	return exact, nil
@@ -122,10 +122,6 @@ func spell(x *big.Rat) string {
 	}
 	nearest, _ := x.Float64()
 	return strconv.FormatFloat(nearest, 'g', -1, 64)
-}
-
-func refusal(format string, args ...any) *diag.Error {
-	return diag.Errorf(diag.Input, diag.Span{}, format, args...)
 }
 
 func tooMany(what string) *diag.Error {

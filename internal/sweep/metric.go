@@ -8,6 +8,7 @@ import (
 	"pram/emulate"
 	"pram/emulate/spmd"
 	"pram/internal/driver"
+	"pram/lang/diag"
 	"pram/lang/ir"
 	"pram/machine"
 )
@@ -80,7 +81,7 @@ func (s *Sweep) Metric(name string) (Metric, error) {
 			return Metric(spelling), nil
 		}
 	}
-	return "", refusal("there is no metric %q", name).Hint("use one of %s", strings.Join(names, ", ")).Suggest(name, names)
+	return "", diag.Misuse("there is no metric %q", name).Hint("use one of %s", strings.Join(names, ", ")).Suggest(name, names)
 }
 
 // Measured reports whether any point has a metric.

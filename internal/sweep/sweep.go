@@ -10,6 +10,7 @@ import (
 	"pram/internal/driver"
 	"pram/internal/growth"
 	"pram/internal/values"
+	"pram/lang/diag"
 	"pram/lang/ir"
 	"pram/machine"
 )
@@ -93,7 +94,7 @@ func (s *Sweep) readValues(inputFile string, assignments []string) (err error) {
 			continue
 		}
 		if slices.ContainsFunc(s.Axes, func(a *Axis) bool { return a.Name == v.Name }) {
-			return refusal("`%s` is given twice", v.Name).Hint("list its values once, as in %s=16,64", v.Name)
+			return diag.Misuse("`%s` is given twice", v.Name).Hint("list its values once, as in %s=16,64", v.Name)
 		}
 		items, err := itemsOf(v, list)
 		if err != nil {

@@ -18,7 +18,7 @@ const mostLines = 12
 // CanPlot refuses a sweep that has nothing to put on the x axis.
 func (r *Report) CanPlot() error {
 	if len(r.Varying()) == 0 {
-		return refusal("a plot needs something that varies").Hint("give a range, as in n=2^4..2^16")
+		return diag.Misuse("a plot needs something that varies").Hint("give a range, as in n=2^4..2^16")
 	}
 	return nil
 }

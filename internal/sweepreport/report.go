@@ -45,7 +45,7 @@ func New(s *sweep.Sweep, o Options) (*Report, error) {
 		r.x, badX = r.axis(o.X)
 	}
 	if !(0 <= o.Efficiency && o.Efficiency <= 1) {
-		return nil, refusal("--efficiency is %v, but it must be above 0 and at most 1", o.Efficiency)
+		return nil, diag.Misuse("--efficiency is %v, but it must be above 0 and at most 1", o.Efficiency)
 	}
 	return r, cmp.Or(badColumn, badY, badGoal, badX)
 }
@@ -73,7 +73,7 @@ func (r *Report) axis(name string) (*sweep.Axis, error) {
 	if at := slices.IndexFunc(r.Varying(), func(a *sweep.Axis) bool { return a.Name == name || a.Symbol() == name }); at >= 0 {
 		return r.Varying()[at], nil
 	}
-	return nil, refusal("--x is %q, which this sweep does not vary", name).Note("it varies %s", cmp.Or(strings.Join(names, ", "), "nothing"))
+	return nil, diag.Misuse("--x is %q, which this sweep does not vary", name).Note("it varies %s", cmp.Or(strings.Join(names, ", "), "nothing"))
 }
 
 // heading names an axis. A param gives way to a flag or a metric of the same name.
@@ -134,12 +134,8 @@ func figure(p *sweep.Point, m sweep.Metric) string {
 func (r *Report) unmeasured(wanted ...sweep.Metric) error {
 	for _, m := range wanted {
 		if m != "" && !r.Measured(m) {
-			return refusal("no point of this sweep has the metric %s", m).Hint("`pram sweep --help` says when each applies")
+			return diag.Misuse("no point of this sweep has the metric %s", m).Hint("`pram sweep --help` says when each applies")
 		}
 	}
 	return nil
-}
-
-func refusal(format string, args ...any) *diag.Error {
-	return diag.Errorf(diag.Input, diag.Span{}, format, args...)
 }

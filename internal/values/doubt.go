@@ -70,7 +70,7 @@ func (t *table) examineMixed(l line, text string) error {
 		from += len(piece) + len(strongest)
 	}
 	if t.hasRows() && l.apart&semicolons != 0 {
-		return t.blame(l, problem("this line is ambiguous: its semicolons may end rows").Hint("put each row on a line of its own"))
+		return t.blame(l, diag.Misuse("this line is ambiguous: its semicolons may end rows").Hint("put each row on a line of its own"))
 	}
 	return nil
 }
@@ -85,7 +85,7 @@ func (t *table) resolve() error {
 		return t.blame(t.suspect, ambiguous(text))
 	}
 	if t.rows > 1 && t.columns == t.rows {
-		return problem("%s is a table of %d columns, but one list of numbers is wanted", t.source, t.headings).
+		return diag.Misuse("%s is a table of %d columns, but one list of numbers is wanted", t.source, t.headings).
 			Hint("keep only the column that you mean, or remove the header to read the table row by row")
 	}
 	return nil

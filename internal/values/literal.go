@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"pram/lang/diag"
 	"pram/lang/ir"
 	"pram/machine"
 )
@@ -102,7 +103,7 @@ func (s *scanner) part(into *machine.Value, dim int) error {
 // agree checks that a row is as long as those before it.
 func (s *scanner) agree(from int, length *int64, n int64) error {
 	if *length != unknown && *length != n {
-		return s.place(from, problem("this row has length %d, but it should have %d", n, *length).
+		return s.place(from, diag.Misuse("this row has length %d, but it should have %d", n, *length).
 			Hint("all rows must be equally long"))
 	}
 	*length = n
@@ -157,7 +158,7 @@ func (s *scanner) tuple(into *machine.Value) error {
 		return s.scalar(into, field-1)
 	})
 	if err == nil && int(n) < len(into.Fields) {
-		return s.place(from, problem("this tuple has only %d of its %d fields", n, len(into.Fields)))
+		return s.place(from, diag.Misuse("this tuple has only %d of its %d fields", n, len(into.Fields)))
 	}
 	return err
 }
@@ -186,10 +187,10 @@ func (s *scanner) string(what string) (text string, err error) {
 	}
 	s.at = min(s.at+1, len(s.text))
 	if !utf8.ValidString(s.text[from:s.at]) {
-		return "", s.place(from, problem("this string is not valid UTF-8").Hint("save the file as UTF-8"))
+		return "", s.place(from, diag.Misuse("this string is not valid UTF-8").Hint("save the file as UTF-8"))
 	}
 	if err := json.Unmarshal([]byte(s.text[from:s.at]), &text); err != nil {
-		return "", s.place(from, problem("this is no JSON string: %v", err))
+		return "", s.place(from, diag.Misuse("this is no JSON string: %v", err))
 	}
 	return text, nil
 }

@@ -36,7 +36,7 @@ func Int(text string) (int64, error) {
 func AtLeast(least int64, text string) (int64, error) {
 	n, err := Int(text)
 	if err == nil && n < least {
-		return 0, problem("the number must be %d or more, not %d", least, n)
+		return 0, diag.Misuse("the number must be %d or more, not %d", least, n)
 	}
 	return n, err
 }
@@ -145,11 +145,7 @@ func FloatAt(v machine.Value, field, cell int) float64 {
 }
 
 func misfit(text, complaint string) *diag.Error {
-	return problem("%s %s", quote(text), complaint)
-}
-
-func problem(format string, args ...any) *diag.Error {
-	return diag.Errorf(diag.Input, diag.Span{}, format, args...)
+	return diag.Misuse("%s %s", quote(text), complaint)
 }
 
 func quote(text string) string { return fmt.Sprintf("`%s`", diag.Shorten(text, 40)) }

@@ -88,7 +88,7 @@ func Lookup(p *ir.Program, name string) (*ir.Var, error) {
 		}
 		names = append(names, v.Name)
 	}
-	return nil, problem("the program has no param or input %s", quote(name)).
+	return nil, diag.Misuse("the program has no param or input %s", quote(name)).
 		Note("it takes %s", cmp.Or(diag.Shorten(strings.Join(names, ", "), 200), "none")).
 		Suggest(name, names)
 }

@@ -106,7 +106,7 @@ func (s *scanner) expected(what string) *diag.Error {
 	if s.at > from {
 		found = quote(s.text[from:s.at])
 	}
-	return s.place(from, problem("expected %s, but found %s", what, found))
+	return s.place(from, diag.Misuse("expected %s, but found %s", what, found))
 }
 
 // place points an error at the text from an offset up to the scanner's.

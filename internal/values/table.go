@@ -51,7 +51,7 @@ func (s *scanner) file(v *ir.Var) (machine.Value, error) {
 	}
 	t := table{scanner: s, value: empty(v.Type), width: unknown, doubts: doubts{headings: headings}}
 	if v.Type.Dims == 2 && len(v.Type.Fields) > 1 || v.Type.Dims > 2 {
-		return t.value, problem("%s must hold nested JSON lists to fill `%s`, of type %s", s.source, v.Name, v.Type)
+		return t.value, diag.Misuse("%s must hold nested JSON lists to fill `%s`, of type %s", s.source, v.Name, v.Type)
 	}
 	err := t.read()
 	return t.value, about(v.Name, t.value, err)
@@ -97,7 +97,7 @@ func (t *table) add(l line) error {
 		t.width = l.numbers
 	}
 	if l.numbers != t.width {
-		return t.blame(l, problem("this line holds %d numbers, but should hold %d", l.numbers, t.width).
+		return t.blame(l, diag.Misuse("this line holds %d numbers, but should hold %d", l.numbers, t.width).
 			Hint("each line of the file is one row or one tuple"))
 	}
 	return nil
@@ -105,7 +105,7 @@ func (t *table) add(l line) error {
 
 func (t *table) finish() error {
 	if t.rows == 0 {
-		return problem("%s has no line that holds numbers alone", t.source).Hint("for an empty array, write []")
+		return diag.Misuse("%s has no line that holds numbers alone", t.source).Hint("for an empty array, write []")
 	}
 	if err := t.resolve(); err != nil {
 		return err
@@ -113,7 +113,7 @@ func (t *table) finish() error {
 	switch cells := int64(t.value.Cells()); t.value.Type.Dims {
 	case 0:
 		if cells > 1 {
-			return problem("%s holds %d values, but one is wanted", t.source, cells)
+			return diag.Misuse("%s holds %d values, but one is wanted", t.source, cells)
 		}
 	case 1:
 		t.value.Lens[0] = cells
@@ -134,7 +134,7 @@ func (t *table) line() (l line, err error) {
 		case l.numbers == 0 && (marks == 0 || t.hasRows()): // a table may start in any column
 			l.from = t.at
 		case l.numbers == 0 || marks > 1:
-			return l, t.place(from, problem("a number is missing here"))
+			return l, t.place(from, diag.Misuse("a number is missing here"))
 		case apart == 0:
 			return l, t.expected("a space, comma or semicolon")
 		default:

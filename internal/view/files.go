@@ -25,7 +25,7 @@ func (f Files) Run(ctx context.Context, job driver.Job, inputs []string, notes i
 		return job.Run(ctx)
 	}
 	if f.HTML == "" && f.Trace == "" {
-		return nil, diag.Errorf(diag.Input, diag.Span{}, "--window needs --html or --trace")
+		return nil, diag.Misuse("--window needs --html or --trace")
 	}
 	if err := files.CheckOutputs([]string{f.HTML, f.Trace}, inputs); err != nil {
 		return nil, err

@@ -23,7 +23,7 @@ func (w *Window) UnmarshalText(text []byte) error {
 		}
 		number, err := values.Float(end)
 		if err != nil || !(number >= 0) || math.IsInf(number, 0) {
-			return diag.Errorf(diag.Input, diag.Span{}, "%q is not a window such as 100..200", text)
+			return diag.Misuse("%q is not a window such as 100..200", text)
 		}
 		ends[k] = number
 	}
@@ -31,7 +31,7 @@ func (w *Window) UnmarshalText(text []byte) error {
 		ends[1] = math.Nextafter(ends[1], -1)
 	}
 	if strings.TrimSpace(to) != "" && (ends[1] <= 0 || ends[1] < ends[0]) {
-		return diag.Errorf(diag.Input, diag.Span{}, "the window %s is empty", text)
+		return diag.Misuse("the window %s is empty", text)
 	}
 	*w = Window{ends[0], ends[1]}
 	return nil
