@@ -3,8 +3,8 @@ package main
 import (
 	"fmt"
 
+	"pram/internal/present/terminal"
 	"pram/internal/report"
-	"pram/internal/terminal"
 	"pram/lang/diag"
 )
 

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"pram/internal/console"
-	"pram/internal/debug"
+	"pram/internal/interactive/console"
+	"pram/internal/interactive/debug"
 )
 
 type debugCmd struct {

@@ -2,7 +2,7 @@ package main
 
 import (
 	"pram/internal/manual"
-	"pram/internal/terminal"
+	"pram/internal/present/terminal"
 )
 
 type docCmd struct {

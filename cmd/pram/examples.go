@@ -2,7 +2,7 @@ package main
 
 import (
 	"pram/examples"
-	"pram/internal/table"
+	"pram/internal/present/table"
 	"pram/lang/diag"
 )
 

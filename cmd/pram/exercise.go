@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"pram/internal/exercise"
 	"pram/internal/files"
-	"pram/internal/grade"
-	"pram/internal/platform"
-	"pram/internal/table"
+	"pram/internal/grading/exercise"
+	"pram/internal/grading/grade"
+	"pram/internal/grading/platform"
+	"pram/internal/present/table"
 	"pram/lang/diag"
 )
 

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"pram/internal/exercise"
-	"pram/internal/grade"
-	"pram/internal/platform"
+	"pram/internal/grading/exercise"
+	"pram/internal/grading/grade"
+	"pram/internal/grading/platform"
+	"pram/internal/grading/submission"
+	"pram/internal/present/terminal"
 	"pram/internal/report"
-	"pram/internal/submission"
-	"pram/internal/terminal"
 )
 
 type gradeCmd struct {

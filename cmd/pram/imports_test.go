@@ -17,14 +17,31 @@ import (
 func TestImportsPointDown(t *testing.T) {
 	layers := []string{"cmd", "internal", "emulate", "machine", "lang"}
 	for height, layer := range layers {
-		for _, path := range filesUnder(t, filepath.Join(repository, layer), ".go") {
-			if strings.HasSuffix(path, "_test.go") || strings.Contains(path, "node_modules") {
-				continue
-			}
-			for _, imported := range importsOf(t, path) {
-				if parts := strings.Split(imported, "/"); parts[0] == "pram" {
-					assert.False(t, slices.Contains(layers[:height], parts[1]), "%s imports %s", path, imported)
-				}
+		assertImportsNone(t, layer, layers[:height]...)
+	}
+}
+
+// TestFrontEndsStandApart lets each build on the driver, but not on another front end.
+func TestFrontEndsStandApart(t *testing.T) {
+	frontEnds := []string{"internal/grading", "internal/interactive", "internal/netreport", "internal/sweep"}
+	for k, frontEnd := range frontEnds {
+		assertImportsNone(t, frontEnd, slices.Concat(frontEnds[:k], frontEnds[k+1:])...)
+	}
+	for _, shared := range []string{"driver", "files", "growth", "manual", "present", "report", "values", "view"} {
+		assertImportsNone(t, "internal/"+shared, frontEnds...)
+	}
+	assertImportsNone(t, "internal/present", "internal/driver", "internal/report", "machine")
+}
+
+func assertImportsNone(t *testing.T, folder string, forbidden ...string) {
+	t.Helper()
+	for _, path := range filesUnder(t, filepath.Join(repository, folder), ".go") {
+		if strings.HasSuffix(path, "_test.go") || strings.Contains(path, "node_modules") {
+			continue
+		}
+		for _, imported := range importsOf(t, path) {
+			for _, other := range forbidden {
+				assert.False(t, strings.HasPrefix(imported+"/", "pram/"+other+"/"), "%s imports %s", path, imported)
 			}
 		}
 	}

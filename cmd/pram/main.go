@@ -13,8 +13,8 @@ import (
 	"syscall"
 
 	"pram/internal/driver"
+	"pram/internal/present/terminal"
 	"pram/internal/report"
-	"pram/internal/terminal"
 	"pram/lang/diag"
 )
 

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"pram/internal/console"
-	"pram/internal/repl"
+	"pram/internal/interactive/console"
+	"pram/internal/interactive/repl"
 )
 
 type replCmd struct {

@@ -7,9 +7,9 @@ import (
 	"io"
 
 	"pram/internal/driver"
-	"pram/internal/prose"
+	"pram/internal/present/prose"
+	"pram/internal/present/terminal"
 	"pram/internal/report"
-	"pram/internal/terminal"
 	"pram/internal/view"
 )
 

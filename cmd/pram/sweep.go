@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"pram/internal/chart"
 	"pram/internal/driver"
 	"pram/internal/files"
+	"pram/internal/present/chart"
+	"pram/internal/present/terminal"
 	"pram/internal/report"
 	"pram/internal/sweep"
-	"pram/internal/sweepreport"
-	"pram/internal/terminal"
+	"pram/internal/sweep/sweepreport"
 	"pram/internal/values"
 	"pram/lang/diag"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"pram/internal/prose"
-	"pram/internal/terminal"
+	"pram/internal/present/prose"
+	"pram/internal/present/terminal"
 	"pram/lang"
 	"pram/lang/diag"
 	"pram/stdlib"

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"pram/internal/terminal"
+	"pram/internal/present/terminal"
 )
 
 var update = flag.Bool("update", false, "rewrite the tables of docs/library.md")

@@ -9,10 +9,10 @@ import (
 
 	"pram/emulate/embedding"
 	"pram/emulate/topology"
-	"pram/internal/diagram"
-	"pram/internal/prose"
+	"pram/internal/present/diagram"
+	"pram/internal/present/prose"
+	"pram/internal/present/table"
 	"pram/internal/report"
-	"pram/internal/table"
 )
 
 const placesShown = 32

@@ -9,9 +9,9 @@ import (
 
 	"pram/emulate/router"
 	"pram/emulate/topology"
-	"pram/internal/diagram"
 	"pram/internal/files"
-	"pram/internal/prose"
+	"pram/internal/present/diagram"
+	"pram/internal/present/prose"
 	"pram/lang/diag"
 )
 

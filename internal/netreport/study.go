@@ -10,7 +10,7 @@ import (
 	"pram/emulate/permutation"
 	"pram/emulate/router"
 	"pram/emulate/topology"
-	"pram/internal/diagram"
+	"pram/internal/present/diagram"
 	"pram/internal/report"
 	"pram/lang/diag"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"pram/emulate/permutation"
-	"pram/internal/prose"
-	"pram/internal/table"
+	"pram/internal/present/prose"
+	"pram/internal/present/table"
 )
 
 const (

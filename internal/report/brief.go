@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"pram/internal/driver"
-	"pram/internal/prose"
-	"pram/internal/terminal"
+	"pram/internal/present/prose"
+	"pram/internal/present/terminal"
 	"pram/machine"
 )
 

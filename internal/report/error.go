@@ -6,7 +6,7 @@ import (
 	"errors"
 	"io"
 
-	"pram/internal/terminal"
+	"pram/internal/present/terminal"
 	"pram/lang/diag"
 )
 

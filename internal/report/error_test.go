@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"pram/internal/present/terminal"
 	"pram/internal/report"
-	"pram/internal/terminal"
 	"pram/lang/diag"
 )
 

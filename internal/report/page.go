@@ -5,9 +5,9 @@ import (
 	"io"
 	"strings"
 
-	"pram/internal/prose"
-	"pram/internal/table"
-	"pram/internal/terminal"
+	"pram/internal/present/prose"
+	"pram/internal/present/table"
+	"pram/internal/present/terminal"
 	"pram/lang/diag"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"pram/internal/driver"
-	"pram/internal/prose"
+	"pram/internal/present/prose"
 	"pram/lang/diag"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"pram/emulate/spmd"
-	"pram/internal/prose"
+	"pram/internal/present/prose"
 )
 
 // How much of a message-passing run the page spells out. The JSON report has it all.

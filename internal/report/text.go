@@ -7,8 +7,8 @@ import (
 
 	"pram/emulate"
 	"pram/internal/driver"
-	"pram/internal/prose"
-	"pram/internal/terminal"
+	"pram/internal/present/prose"
+	"pram/internal/present/terminal"
 	"pram/lang/diag"
 	"pram/machine"
 )

@@ -7,7 +7,7 @@ import (
 
 	"pram/emulate/spmd"
 	"pram/internal/driver"
-	"pram/internal/prose"
+	"pram/internal/present/prose"
 	"pram/internal/report"
 	"pram/lang/diag"
 	"pram/machine"

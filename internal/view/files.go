@@ -8,7 +8,7 @@ import (
 
 	"pram/internal/driver"
 	"pram/internal/files"
-	"pram/internal/prose"
+	"pram/internal/present/prose"
 	"pram/lang/diag"
 )
 

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"pram/internal/prose"
+	"pram/internal/present/prose"
 	"pram/machine"
 )
 

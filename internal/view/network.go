@@ -9,8 +9,8 @@ import (
 	"pram/emulate"
 	"pram/emulate/router"
 	"pram/emulate/topology"
-	"pram/internal/diagram"
-	"pram/internal/prose"
+	"pram/internal/present/diagram"
+	"pram/internal/present/prose"
 )
 
 // trips records the packets of the trips in a window, and the load of each link over the run.

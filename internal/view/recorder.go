@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"pram/internal/driver"
-	"pram/internal/prose"
+	"pram/internal/present/prose"
 	"pram/lang/ir"
 	"pram/machine"
 )

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 
 	"pram/emulate/spmd"
-	"pram/internal/prose"
+	"pram/internal/present/prose"
 	"pram/lang/diag"
 	"pram/machine"
 )

@@ -1,0 +1,157 @@
+package grade
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pram/internal/driver"
+	"pram/internal/present/prose"
+	"pram/lang/diag"
+	"pram/lang/ir"
+	"pram/machine"
+)
+
+// How much of a run feedback shows.
+const (
+	shownCells   = 24
+	shownLine    = 400 // characters of one value or message
+	shownDetail  = 4000
+	shownPrinted = 1000 // bytes
+)
+
+// aboutText words a fault that a program's text shows without any run.
+func aboutText(err error) Finding {
+	if fault, ok := errors.AsType[*diag.Error](err); ok {
+		return finding(diag.Shorten(fault.Message, shownLine), rendered(fault))
+	}
+	return finding("cannot read the file: "+err.Error(), "")
+}
+
+func rendered(fault *diag.Error) string {
+	return diag.Shorten(strings.TrimSuffix(fault.Render(false), "\n"), shownDetail)
+}
+
+// inGeneral is all that a student learns of a hidden test's failure.
+func (a attempt) inGeneral() string {
+	switch {
+	case a.fault == nil:
+		return "wrong answer on a hidden input"
+	case a.fault.Kind == diag.Limit:
+		return "stopped at a limit on a hidden input"
+	}
+	return "an error on a hidden input"
+}
+
+// explain shows a failed attempt: its input, then expected beside actual, or the fault.
+func (t *trial) explain(ctx context.Context, a attempt) Finding {
+	var detail strings.Builder
+	show := func(label, name string, value machine.Value) {
+		fmt.Fprintf(&detail, "%-9s %s = %s\n", label, name, diag.Shorten(value.Shortened(shownCells), shownLine))
+	}
+	for _, name := range slices.Concat(t.Params, t.InputNames()) {
+		show("input", name, a.Values[name])
+	}
+	message := a.mistake
+	if a.fault != nil {
+		fault := t.forStudents(a.fault)
+		message = diag.Shorten(fault.Message, shownLine)
+		detail.WriteString(rendered(fault) + "\n")
+	} else {
+		for _, expected := range a.Answer {
+			at := slices.IndexFunc(a.run.Outputs, func(v machine.Variable) bool { return v.Name == expected.Name })
+			show(t.expectedLabel(), expected.Name, expected.Value)
+			show("actual", expected.Name, a.run.Outputs[at].Value)
+		}
+	}
+	detail.WriteString(a.circumstances() + t.printed(ctx, a))
+	f := finding(fmt.Sprintf("at n = %s, %s", prose.Number(a.Size), message), strings.TrimSuffix(detail.String(), "\n"))
+	f.size = a.Size
+	return f
+}
+
+func (t *trial) expectedLabel() string {
+	if t.Checker != nil {
+		return "one right"
+	}
+	return "expected"
+}
+
+// forStudents rewords the faults whose advice is another model or a higher limit, which a grader does not give.
+func (t *trial) forStudents(fault *diag.Error) *diag.Error {
+	if fault.Kind == diag.Conflict {
+		reworded := *fault
+		reworded.Help, _, _ = strings.Cut(fault.Help, ", or allow")
+		return reworded.Note("this exercise's model is %s, whatever the program's model line says", t.Model)
+	}
+	if fault.Kind != diag.Limit {
+		return fault
+	}
+	reworded := &diag.Error{Kind: diag.Limit, Span: fault.Span, Calls: fault.Calls}
+	switch driver.LimitOf(fault) {
+	case "memory":
+		reworded.Message = fmt.Sprintf("the run needs more than %d MiB of memory", memoryLimit>>20)
+	case "processors":
+		reworded.Message = "the run starts too many processors"
+	case "depth":
+		reworded.Message, reworded.Help = "calls nest too deeply", "look for a recursion that misses its base case"
+	default:
+		reworded.Message, reworded.Help = "the run takes far too long", "look for an endless loop, or for far more work than the exercise needs"
+	}
+	return reworded
+}
+
+// circumstances gives what else it takes to repeat an attempt.
+func (a attempt) circumstances() string {
+	s := a.job.Settings
+	text := fmt.Sprintf("run with  --model %s --seed %d", s.Model, s.Seed)
+	if s.Machine != "" {
+		text += " --machine " + s.Machine
+	}
+	if s.Procs != 0 {
+		text += fmt.Sprint(" --procs ", s.Procs)
+	}
+	if s.Layout != "" {
+		text += " --layout " + s.Layout
+	}
+	switch a.job.Winner {
+	case machine.FirstWriter:
+		text += ", but with the first writer winning"
+	case machine.LastWriter:
+		text += ", but with the last writer winning"
+	}
+	return text + "\n"
+}
+
+// printed repeats an attempt for the start of what it prints. Graded runs drop their lines, so that
+// debugging output never costs a student anything.
+func (s *Suite) printed(ctx context.Context, a attempt) string {
+	if !prints(a.job.Program) {
+		return ""
+	}
+	if s.memory.Acquire(ctx, memoryLimit) != nil {
+		return ""
+	}
+	defer s.memory.Release(memoryLimit)
+	var lines strings.Builder
+	a.job.Print, a.job.Settings.Limits.Print, a.job.Settings.Limits.Memory = &lines, shownPrinted, memoryLimit
+	if _, err := a.job.Run(ctx); driver.LimitOf(err) == "print" {
+		lines.WriteString("...\n")
+	}
+	if lines.Len() == 0 {
+		return ""
+	}
+	return "printed\n" + lines.String()
+}
+
+func prints(program *ir.Program) (found bool) {
+	visit := func(node ir.Node) bool {
+		_, isPrint := node.(*ir.Print)
+		found = found || isPrint
+		return !found
+	}
+	program.Inspect(visit)
+	return found
+}

@@ -1,0 +1,136 @@
+// Package console is the prompt that the REPL and the stepper share: it reads lines from a terminal
+// or a pipe, and finds and runs commands.
+package console
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+
+	"github.com/chzyer/readline"
+
+	"pram/internal/driver"
+	"pram/internal/present/prose"
+	"pram/internal/present/terminal"
+	"pram/internal/report"
+)
+
+// ErrInterrupt is what Line returns for Ctrl-C at the prompt.
+var ErrInterrupt = readline.ErrInterrupt
+
+// Console talks with one user or script.
+type Console struct {
+	Out, Err io.Writer
+	Style    terminal.Style // of Out
+	Complete Completer      // nil completes nothing
+	Progress *terminal.Progress
+
+	input  *input
+	editor *editor // nil unless a person is typing
+	failed bool
+}
+
+// Open edits lines if both in and out are a terminal. Otherwise it reads them without prompts.
+func Open(in io.Reader, out, errs io.Writer) (*Console, error) {
+	c := &Console{Out: out, Err: errs, Style: terminal.StyleFor(out), Progress: terminal.NewProgress(errs)}
+	if !terminal.Is(in) || !terminal.Is(out) {
+		c.input = decodedInput(in)
+		return c, nil
+	}
+	c.input = rawInput(in)
+	var err error
+	c.editor, err = newEditor(c)
+	return c, err
+}
+
+// Close gives the terminal back.
+func (c *Console) Close() {
+	if c.Interactive() {
+		c.editor.close()
+	}
+}
+
+// Interactive reports whether a person is typing.
+func (c *Console) Interactive() bool { return c.editor != nil }
+
+// Line reads a line. It returns io.EOF at the end of the input.
+func (c *Console) Line(prompt string) (string, error) {
+	if c.Interactive() {
+		return c.editor.line(c.Style.Bold(prompt))
+	}
+	return c.input.line()
+}
+
+// Ahead is the text that has been pasted or piped in but not yet read.
+func (c *Console) Ahead() []byte { return c.input.pending.Bytes() }
+
+// AwaitPipe waits until a pipe's next line is ahead. It never waits for a person.
+func (c *Console) AwaitPipe() {
+	if !c.Interactive() {
+		c.input.awaitLine()
+	}
+}
+
+// Remember adds an entry to the history.
+func (c *Console) Remember(entry string) {
+	if c.Interactive() {
+		c.editor.remember(entry)
+	}
+}
+
+// Printf writes to the user. A script whose output is lost has failed.
+func (c *Console) Printf(format string, args ...any) {
+	c.Progress.Clear()
+	if _, err := fmt.Fprintf(c.Out, format, args...); err != nil && !c.failed {
+		c.Report(err)
+	}
+}
+
+// Do runs a job that Ctrl-C cancels.
+func (c *Console) Do(job func(context.Context) error) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	c.Progress = terminal.NewProgress(c.Err)
+	defer func() { c.Progress.Clear() }()
+	return driver.Guard(func() error { return job(ctx) })
+}
+
+// ShowProgress tells a waiting user how far a run has come.
+func (c *Console) ShowProgress(steps, work int64) {
+	c.Progress.Update("step %s, work %s (Ctrl-C stops)", prose.Number(steps), prose.Number(work))
+}
+
+// Prints is where a program's print statements go.
+func (c *Console) Prints() io.Writer { return prints{c, terminal.SafeWriter(c.Out)} }
+
+type prints struct {
+	console *Console
+	safe    io.Writer
+}
+
+func (p prints) Write(text []byte) (int, error) {
+	p.console.Progress.Clear()
+	return p.safe.Write(text)
+}
+
+// Report shows an error, unless it is nil.
+func (c *Console) Report(err error) {
+	if err != nil {
+		c.failed = true
+		c.Progress.Clear()
+		report.Error(c.Err, terminal.StyleFor(c.Err), err)
+	}
+}
+
+// ScriptFailed reports whether piped input led to an error. A person has seen theirs.
+func (c *Console) ScriptFailed() bool { return c.failed && !c.Interactive() }
+
+// Width is the number of columns to fill.
+func (c *Console) Width() int {
+	if c.Interactive() {
+		return screenWidth()
+	}
+	return defaultWidth
+}

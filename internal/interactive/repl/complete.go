@@ -1,0 +1,61 @@
+package repl
+
+import (
+	"regexp"
+	"slices"
+
+	"pram/internal/driver"
+	"pram/internal/interactive/console"
+	"pram/internal/manual"
+	"pram/lang"
+)
+
+func (r *REPL) complete(before string) (string, []string) {
+	if isCommand(before) {
+		return r.commands().Complete(before)
+	}
+	return r.completeCode(before)
+}
+
+func (r *REPL) completeCode(before string) (string, []string) {
+	word := console.LastName(before)
+	switch match := regexp.MustCompile(`\b(import "|import |model )(\S*)$`).FindStringSubmatch(before); {
+	case match == nil && word == "":
+		return "", nil
+	case match == nil:
+		names := slices.Concat(r.names.Names(), lang.Keywords())
+		for _, builtin := range lang.Builtins() {
+			names = append(names, builtin.Name)
+		}
+		return word, names
+	case match[1] == "model ":
+		return match[2], driver.Models()
+	case match[1] == "import ":
+		return match[2], manual.ModuleNames()
+	default:
+		return match[2], console.Paths(match[2], ".pram")
+	}
+}
+
+func (r *REPL) completeTopic(typed string) (string, []string) {
+	topics := []string{"language", "library", "debug"}
+	if library, err := manual.Open(r.console.Style); err == nil {
+		topics = append(topics, library.Topics()...)
+	}
+	return typed, topics
+}
+
+func oneOf(names []string) console.Completer {
+	return func(typed string) (string, []string) { return typed, names }
+}
+
+// filesOf completes a path or, unless more is nil, one of the names that it lists.
+func filesOf(suffix string, more func() []string) console.Completer {
+	return func(typed string) (string, []string) {
+		paths := console.Paths(typed, suffix)
+		if more != nil {
+			paths = append(paths, more()...)
+		}
+		return typed, paths
+	}
+}

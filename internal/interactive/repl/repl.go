@@ -1,0 +1,83 @@
+// Package repl is the interactive prompt: it runs entries one by one on a lasting state, and shows
+// what each computes and costs.
+package repl
+
+import (
+	"context"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+
+	"pram/internal/driver"
+	"pram/internal/interactive/console"
+	"pram/lang"
+	"pram/lang/syntax"
+	"pram/machine"
+)
+
+// REPL is one session.
+type REPL struct {
+	console  *console.Console
+	settings driver.Settings
+	loader   *driver.Loader // knows the files that the session has read, and must never overwrite
+	names    *lang.Session
+	state    *machine.State
+	arrays   map[string]bool // whether each name holds one
+	parser   *syntax.Parser
+	notCode  *regexp.Regexp
+
+	typed int     // entries so far, also those that failed
+	kept  []entry // those that succeeded
+	last  *entry  // the last that began to run
+}
+
+// New starts an empty session.
+func New(c *console.Console, loader *driver.Loader, settings driver.Settings) *REPL {
+	r := &REPL{
+		console: c, loader: loader, settings: settings,
+		parser: syntax.NewParser(lang.NestingCeiling), notCode: regexp.MustCompile(notCode),
+	}
+	r.forget()
+	c.Complete = r.complete
+	return r
+}
+
+func (r *REPL) forget() {
+	r.names, r.state = lang.NewSession(r.loader.Options()), machine.NewState()
+	r.arrays, r.kept, r.last = map[string]bool{}, nil, nil
+}
+
+// Run reads and carries out entries until the input ends or the user quits.
+func (r *REPL) Run() error {
+	for {
+		text, err := r.read()
+		switch {
+		case errors.Is(err, console.ErrInterrupt):
+			continue
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		}
+		r.console.Remember(text)
+		err = r.console.Do(func(ctx context.Context) error { return r.carryOut(ctx, text) })
+		if errors.Is(err, console.ErrQuit) {
+			return nil
+		}
+		r.console.Report(err)
+	}
+}
+
+func (r *REPL) carryOut(ctx context.Context, text string) error {
+	word := strings.TrimSpace(text)
+	if (word == "help" || word == "quit" || word == "exit") && !r.defines(word) {
+		text = ":" + word
+	}
+	if isCommand(text) {
+		return r.commands().Run(ctx, text)
+	}
+	return r.enter(ctx, source{file: r.newFile(text)})
+}
+
+func isCommand(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), ":") }

@@ -1,0 +1,85 @@
+package repl
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pram/internal/driver"
+	"pram/internal/files"
+	"pram/internal/present/prose"
+	"pram/internal/report"
+	"pram/lang"
+	"pram/lang/diag"
+	"pram/machine"
+)
+
+// save writes the entries as one program. Some sessions are no program: they change the seed
+// midway, say. So it runs each text before it trusts it, and as a last resort
+// writes the values themselves.
+func (r *REPL) save(ctx context.Context, path string) error {
+	if path = strings.Trim(path, `"`); filepath.Ext(path) == "" {
+		path += ".pram"
+	}
+	if err := files.CheckOutput(path, r.loader.Opened); err != nil {
+		return err
+	}
+	s, err := newScript(r.parser, r.kept, filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	variables := r.variables()
+	for _, model := range r.models() {
+		if text := s.replay(model, variables); r.gives(ctx, path, text, variables) {
+			return r.write(path, text, prose.Count(len(s.statements), "statement"))
+		}
+	}
+	if text, fits := s.snapshot(modelOf(r.settings), variables); fits && r.gives(ctx, path, text, variables) {
+		return r.write(path, text, "the present values, since these entries would not give them again as one program")
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return diag.Misuse("as one program, these entries would not give the present values, and those cannot be written out instead").
+		Hint("a program has one model, seed and machine, and at most %d bytes; nothing was saved", lang.DefaultMaxSource)
+}
+
+// models lists those that the session has used, the latest first.
+func (r *REPL) models() []string {
+	models := []string{modelOf(r.settings)}
+	for _, e := range slices.Backward(r.kept) {
+		if model := modelOf(e.job.Settings); !slices.Contains(models, model) {
+			models = append(models, model)
+		}
+	}
+	return models
+}
+
+// gives reports whether a plain `pram run` of a text would end with these variables.
+func (r *REPL) gives(ctx context.Context, path, text string, want []machine.Variable) bool {
+	program, err := driver.Compile(diag.NewFile(path, text))
+	if err != nil {
+		return false
+	}
+	result, err := driver.Job{Program: program, Settings: driver.Defaults(), Progress: r.console.ShowProgress}.Run(ctx)
+	if err != nil {
+		return false
+	}
+	return !slices.ContainsFunc(want, func(v machine.Variable) bool {
+		return !slices.ContainsFunc(result.Outputs, func(got machine.Variable) bool { return got.Name == v.Name && same(got.Value, v.Value) })
+	})
+}
+
+func same(a, b machine.Value) bool {
+	// The bits of nan differ from one sum to another.
+	return report.Type(a) == report.Type(b) && (slices.EqualFunc(a.Fields, b.Fields, slices.Equal) || a.String() == b.String())
+}
+
+func (r *REPL) write(path, text, what string) error {
+	err := files.WriteText(path, r.loader.Opened, text)
+	if err == nil {
+		r.console.Printf("Wrote %s: %s.\n", diag.Sanitize(path), what)
+	}
+	return err
+}

@@ -1,0 +1,23 @@
+package table_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"pram/internal/present/table"
+)
+
+func TestColumnsLineUpAndRemarksWidenNone(t *testing.T) {
+	rows := table.Table{Indent: "> "}
+	rows.Add("network", "steps")
+	rows.Add("√p", "7")
+	rows.AddRemark("failed at a limit", "ring")
+	assert.Equal(t, "> network  steps\n> √p           7\n> ring     failed at a limit\n", rows.String())
+}
+
+func TestACellNeverBecomesAFormula(t *testing.T) {
+	for cell, want := range map[string]string{"=1+1": "'=1+1", " @A1": "' @A1", "-2": "'-2", "a=b": "a=b", "": "", "\x1b": `\x1b`} {
+		assert.Equal(t, want, table.Inert(cell))
+	}
+}
