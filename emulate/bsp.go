@@ -48,6 +48,9 @@ func (b *supersteps) exchange(s *step, books *ledger, refs []*reference, kinds .
 	if total > maxExchanged {
 		return tooWide("accesses", maxExchanged)
 	}
+	if err := s.Afford(s.tableBytes(total)); err != nil {
+		return err
+	}
 	b.groupByNode(s, refs)
 	h := b.relation(s)
 	for _, kind := range kinds {

@@ -57,6 +57,9 @@ func (s *step) open(heard *machine.Step) error {
 	if s.Step = heard; s.Active > maxActive {
 		return tooWide("active processors", maxActive)
 	}
+	if err := s.Afford(s.tableBytes(s.Active)); err != nil {
+		return err
+	}
 	s.schedule.count(heard, s.placement)
 	effort := int64(effortPerStep)
 	if !s.schedule.even {
@@ -75,6 +78,15 @@ func (s *step) open(heard *machine.Step) error {
 	}
 	slices.SortFunc(s.references, inOrderOfRounds)
 	return s.cells.cover(s.Accesses)
+}
+
+// tableBytes is about what the schedule takes, with a table of some wanted cells.
+func (s *step) tableBytes(wanted int) int64 {
+	const perWanted, perPlaced = 5, 14
+	if s.placement.layout == Hash {
+		return perWanted * int64(wanted)
+	}
+	return perWanted*int64(wanted) + perPlaced*int64(s.Active)
 }
 
 func (s *step) reference(access *machine.Access) *reference {

@@ -67,6 +67,9 @@ func (m *Machine) combine(policy Policy) *diag.Error {
 	c := combiner{worker: m.workers[0], policy: policy, salt: arith.Hash(int64(m.Seed), m.clock())}
 	c.trial++
 	if m.orderMatters(policy) && !t.writesInOrder() {
+		if err := m.affordRanks(sortedWriteBytes * int64(len(t.writes[0].Later)+1)); err != nil {
+			return err
+		}
 		for _, write := range m.sortedWrites() {
 			c.storeRange(t.writes[write.record], int(write.lane), int(write.lane)+1)
 		}
@@ -95,8 +98,7 @@ func (m *Machine) combine(policy Policy) *diag.Error {
 func (m *Machine) noteLostUpdate() {
 	updates := slices.DeleteFunc(slices.Clone(m.batch.writes), func(r *record) bool { return !r.Compound })
 	if m.workers[0].collide(updates) {
-		culprit, _ := m.contested(updates, isShared)
-		m.report.LostUpdate = culprit.Operation
+		m.report.LostUpdate = m.culprit(updates, isShared).Operation
 	}
 }
 

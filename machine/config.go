@@ -21,6 +21,7 @@ type Config struct {
 
 	Print    io.Writer // nil drops the lines
 	Listener Listener
+	KeepOld  bool    // let the listener ask for Access.Old
 	Layout   Layout  // nil leaves every Place 0
 	Cluster  Cluster // needed for spmd blocks
 	State    *State  // of a session; nil for a whole program

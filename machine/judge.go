@@ -128,7 +128,7 @@ func (m *Machine) trials() []trial {
 // judgeAndCommit applies the model to the step's accesses, and stores its writes.
 func (m *Machine) judgeAndCommit() *diag.Error {
 	t := &m.batch
-	if t.listening {
+	if t.listening && m.KeepOld {
 		m.saveOld()
 	}
 	if !t.judgeWrites {

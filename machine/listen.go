@@ -50,6 +50,14 @@ func (s *Step) Spend(effort int64) error {
 	return nil
 }
 
+// Afford fails unless the memory limit leaves room for a listener's own tables.
+func (s *Step) Afford(bytes int64) error {
+	if err := s.machine.memory.afford(bytes); err != nil {
+		return err
+	}
+	return nil
+}
+
 // Batch is some of the processors at one statement.
 type Batch struct {
 	machine *Machine
@@ -113,7 +121,7 @@ func (a *Access) Offsets(buf []int32) []int32 {
 // Value is what the k-th processor wrote or, with `+=` under sum, added.
 func (a *Access) Value(k int) Value { return a.record.valueAt(a.record.values, k) }
 
-// Old is what the cell that the k-th processor wrote held before the step.
+// Old is what the cell that the k-th processor wrote held before the step. It needs Config.KeepOld.
 func (a *Access) Old(k int) Value {
 	if a.record.old == nil {
 		return a.Array.cellValue(a.record.offset(k))
@@ -141,6 +149,9 @@ func (m *Machine) tell(fault *diag.Error) error {
 		return nil // some jobs have not run
 	}
 	m.listJobs()
+	if err := m.affordRanks(0); err != nil {
+		return err
+	}
 	for i := range t.jobs {
 		j := &t.jobs[i]
 		s.Batches = append(s.Batches, Batch{m, j})

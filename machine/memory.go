@@ -20,8 +20,8 @@ type memory struct {
 
 // reserve counts a large allocation, unless it would pass the limit.
 func (m *memory) reserve(bytes int64) *diag.Error {
-	if bytes > m.limit-m.used.Load() {
-		return m.exceeded()
+	if err := m.afford(bytes); err != nil {
+		return err
 	}
 	if m.used.Add(bytes)+m.words.idle+m.offsets.idle > m.limit {
 		m.garbage += m.words.drain() + m.offsets.drain()
@@ -29,13 +29,16 @@ func (m *memory) reserve(bytes int64) *diag.Error {
 	return nil
 }
 
-// check looks at the small allocations, which are counted after the fact.
-func (m *memory) check() *diag.Error {
-	if m.used.Load() > m.limit {
+// afford fails unless there is room for some more bytes.
+func (m *memory) afford(bytes int64) *diag.Error {
+	if bytes > m.limit-m.used.Load() {
 		return m.exceeded()
 	}
 	return nil
 }
+
+// check looks at the small allocations, which are counted after the fact.
+func (m *memory) check() *diag.Error { return m.afford(0) }
 
 func (m *memory) exceeded() *diag.Error { return overLimit("memory", m.limit) }
 

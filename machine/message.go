@@ -47,7 +47,8 @@ type Message struct {
 	from  diag.Span
 }
 
-func (m *Message) bytes() int64 { return int64(unsafe.Sizeof(*m)) + 8*int64(m.words()) }
+// bytes includes what Go rounds up, and the cluster's envelope.
+func (m *Message) bytes() int64 { return int64(unsafe.Sizeof(*m)) + 9*int64(m.words()) + 200 }
 
 // region is where a node's value is: some cells, or else some registers.
 type region struct {

@@ -42,8 +42,7 @@ func (m *Machine) window(x *code.Operand, regs []int64) window {
 	return w
 }
 
-// moveBytes includes what Go rounds up, and the lists that hold a Move.
-const moveBytes = int64(unsafe.Sizeof(Move{})) + 128
+const moveBytes = int64(unsafe.Sizeof(Move{}))
 
 func (n *Node) newMove(r *code.Request, local *region, regs []int64) (*Move, *diag.Error) {
 	m := n.machine
@@ -266,4 +265,13 @@ func (v *Move) disturbedBy(later *Move) *diag.Error {
 		}
 	}
 	return nil
+}
+
+func sameValue(a, b Value) bool {
+	for field := range a.Fields {
+		if !sameWord(a.Type.Kind(field), a.Fields[field][0], b.Fields[field][0]) {
+			return false
+		}
+	}
+	return true
 }

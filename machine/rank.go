@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"unsafe"
 
+	"pram/lang/diag"
 	"pram/machine/internal/code"
 )
 
@@ -99,13 +101,61 @@ func (m *Machine) ranksOf(j *job, l *lanes, ranks []int32) []int32 {
 	return ranks
 }
 
+// affordRanks fails unless there is room to rank the batch, and for some more bytes per processor.
+func (m *Machine) affordRanks(more int64) *diag.Error {
+	const few, rankBytes, sortBytes = 1 << 16, 4, 2*int64(unsafe.Sizeof(labelledLane{})) + 8
+	t := &m.batch
+	if t.active < few || t.jobsInOrder() && more == 0 {
+		return nil
+	}
+	m.listJobs()
+	if more += rankBytes; !t.rowsInOrder() && m.separateJobs() == nil {
+		more += sortBytes
+	}
+	return m.memory.afford(more * int64(t.active))
+}
+
+// rowsInOrder reports whether the batch's processors are in the order of their rows.
+func (b *batch) rowsInOrder() bool {
+	return b.isOneTeam() && !slices.ContainsFunc(b.jobs, func(j job) bool { return inArm(j.stmt().Context) })
+}
+
+// separateJobs returns the jobs in processor order, if each one's processors follow one another.
+func (m *Machine) separateJobs() []*job {
+	var jobs []*job
+	for i := range m.batch.jobs {
+		j := &m.batch.jobs[i]
+		if j.page.block.packed() && j.n > 1 || !m.labelled || m.tuning.plain {
+			return nil
+		}
+		jobs = append(jobs, j)
+	}
+	label := func(j *job, k int) int64 { return m.label(j.processor(j.row(k))) }
+	slices.SortFunc(jobs, func(a, b *job) int { return cmp.Compare(label(a, 0), label(b, 0)) })
+	for i := 1; i < len(jobs); i++ {
+		if label(jobs[i-1], jobs[i-1].n-1) >= label(jobs[i], 0) {
+			return nil
+		}
+	}
+	return jobs
+}
+
 // rank puts the batch's processors in order.
 func (m *Machine) rank() {
 	t := &m.batch
 	t.ranks = slices.Grow(t.ranks, t.active)[:t.active]
 	m.effort += 12 * int64(t.active)
-	if t.isOneTeam() && !slices.ContainsFunc(t.jobs, func(j job) bool { return inArm(j.stmt().Context) }) && !m.tuning.plain {
+	if t.rowsInOrder() && !m.tuning.plain {
 		t.rankByRow()
+		return
+	}
+	if jobs := m.separateJobs(); jobs != nil {
+		rank := int32(0)
+		for _, j := range jobs {
+			for k := range j.n {
+				t.ranks[j.before+k], rank = rank, rank+1
+			}
+		}
 		return
 	}
 	entries := m.labelLanes()
@@ -204,23 +254,30 @@ func (b *batch) rankByRow() {
 // write names one lane of one of the batch's writes.
 type write struct{ record, lane int32 }
 
+const sortedWriteBytes = 12
+
 // sortedWrites lists the writes in processor order, by counting.
 func (m *Machine) sortedWrites() []write {
 	t := &m.batch
+	m.listJobs()
 	next := make([]int32, t.active+1)
-	for touch := range m.touches(t.writes) {
-		next[touch.rank+1]++
+	var ranks []int32
+	for _, r := range t.writes {
+		ranks = m.ranksOf(r.job, &r.lanes, ranks)
+		for _, rank := range ranks {
+			next[rank+1]++
+		}
 	}
 	for rank := range t.active {
 		next[rank+1] += next[rank]
 	}
-	sorted, record := make([]write, next[t.active]), int32(-1)
-	for touch := range m.touches(t.writes) {
-		if touch.lane == 0 {
-			record++
+	sorted := make([]write, next[t.active])
+	for i, r := range t.writes {
+		ranks = m.ranksOf(r.job, &r.lanes, ranks)
+		for lane, rank := range ranks {
+			sorted[next[rank]] = write{int32(i), int32(lane)}
+			next[rank]++
 		}
-		sorted[next[touch.rank]] = write{record, int32(touch.lane)}
-		next[touch.rank]++
 	}
 	m.effort += 10 * int64(len(sorted))
 	return sorted

@@ -120,3 +120,12 @@ func (w *worker) drop(r *record, marked []int64) {
 	}
 	r.n = len(kept)
 }
+
+// valueAt returns one lane's value among some words, which are field after field.
+func (r *record) valueAt(words []int64, k int) Value {
+	v := Value{Type: r.Type}
+	for field := range r.Fields {
+		v.Fields = append(v.Fields, words[field*r.n+k:][:1])
+	}
+	return v
+}

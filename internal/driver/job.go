@@ -55,7 +55,7 @@ func (j Job) Start() (*Run, error) {
 	config := machine.Config{
 		Model: run.model, Winner: j.Winner, Seed: j.Settings.Seed, Procs: run.procs(), Limits: j.Settings.Limits,
 		Values: j.Values, Adopt: j.Adopt, State: j.State, Cores: j.Cores,
-		Print: j.Print, Profile: j.Profile, Progress: j.Progress, Listener: run.audience(j.Listeners),
+		Print: j.Print, Profile: j.Profile, Progress: j.Progress, Listener: run.audience(j.Listeners), KeepOld: len(j.Listeners) > 0,
 	}
 	if run.Lowering != nil {
 		config.Layout = run.Lowering.Layout()
