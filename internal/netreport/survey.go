@@ -1,6 +1,7 @@
 package netreport
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -44,7 +45,7 @@ func Survey(ctx context.Context, names []string, nodes int, fail []string, q Que
 			return nil, err
 		}
 		study, err := newStudy(ctx, net, q)
-		if err != nil {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		studies = append(studies, study)

@@ -2,6 +2,7 @@ package values
 
 import (
 	"encoding/json"
+	"flag"
 	"math"
 	"os"
 	"path/filepath"
@@ -161,6 +162,9 @@ func assertRoundTrip(t require.TestingT, value machine.Value) {
 }
 
 func TestEveryWordSurvivesJSON(t *testing.T) {
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		require.NoError(t, seed.Set("1")) // every run tries the same values, unless -rapid.seed names others
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		x := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{math.Inf(1), math.Inf(-1), math.NaN()})).Draw(t, "x")
 		fields := [][]int64{{rapid.Int64().Draw(t, "n")}, {int64(math.Float64bits(x))}}

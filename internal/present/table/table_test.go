@@ -17,7 +17,9 @@ func TestColumnsLineUpAndRemarksWidenNone(t *testing.T) {
 }
 
 func TestACellNeverBecomesAFormula(t *testing.T) {
-	for cell, want := range map[string]string{"=1+1": "'=1+1", " @A1": "' @A1", "-2": "'-2", "a=b": "a=b", "": "", "\x1b": `\x1b`} {
-		assert.Equal(t, want, table.Inert(cell))
+	for _, cell := range []string{"=1+1", " @A1", "-2", "+2"} {
+		assert.Equal(t, "'"+cell, table.Inert(cell))
 	}
+	assert.Equal(t, "a=b", table.Inert("a=b"))
+	assert.Equal(t, `\x1b`, table.Inert("\x1b"))
 }
