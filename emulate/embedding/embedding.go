@@ -48,7 +48,7 @@ func Embed(guest, host *topology.Network) (*Embedding, error) {
 		return nil, err
 	}
 	if host.Nodes() < guest.Nodes() || host.Nodes() < guest.Outline().Vertices() && host.Family != "hypercube" {
-		return nil, refusal(diag.Input, "the guest needs %d nodes, and the host has %d", guest.Outline().Vertices(), host.Nodes()).
+		return nil, diag.Misuse("the guest needs %d nodes, and the host has %d", guest.Outline().Vertices(), host.Nodes()).
 			Hint("leave out the host's size to get the smallest that fits")
 	}
 	links := linksOf(guest)
@@ -64,7 +64,7 @@ func Embed(guest, host *topology.Network) (*Embedding, error) {
 		return cmp.Or(a.Onward-b.Onward, a.Dilation-b.Dilation, a.hops-b.hops)
 	})
 	if best.hops > MaxHops {
-		return nil, refusal(diag.Limit, "the guest's links take more than %d hops in the host", MaxHops).Hint("use a smaller guest")
+		return nil, diag.Errorf(diag.Limit, diag.Span{}, "the guest's links take more than %d hops in the host", MaxHops).Hint("use a smaller guest")
 	}
 	best.measureSharing(links)
 	return best, nil
@@ -73,11 +73,11 @@ func Embed(guest, host *topology.Network) (*Embedding, error) {
 func supported(net *topology.Network, role string) error {
 	direct := net.Outline().Switches == 0 && net.Family != "bus" && net.Family != "crossbar"
 	if !direct && (role == "host" || net.Family != "tree") {
-		return refusal(diag.Input, "%s cannot be the %s: its nodes are not linked to each other directly", net.Name, role).
+		return diag.Misuse("%s cannot be the %s: its nodes are not linked to each other directly", net.Name, role).
 			Hint("use line, ring, mesh, torus, hypercube, kautz, star, complete, or a tree such as tree:15")
 	}
 	if net.Facts().Links > MaxLinks {
-		return refusal(diag.Limit, "the %s has more than %d links", role, MaxLinks)
+		return diag.Errorf(diag.Limit, diag.Span{}, "the %s has more than %d links", role, MaxLinks)
 	}
 	return nil
 }
@@ -189,8 +189,4 @@ func HostFor(guest *topology.Network, name string) (*topology.Network, error) {
 		}
 	}
 	return host, err
-}
-
-func refusal(kind diag.Kind, format string, args ...any) *diag.Error {
-	return diag.Errorf(kind, diag.Span{}, format, args...)
 }

@@ -101,12 +101,13 @@ func listed(text string, net *topology.Network) ([]Pair, error) {
 			Hint("give every node's receiver, or pairs such as 2-7,6-4")
 	}
 	var pairs []Pair
+	find := net.NodeFinder()
 	sends, receives := make([]bool, net.Nodes()), make([]bool, net.Nodes())
 	for k, item := range items {
 		if !paired {
 			item = strconv.Itoa(k) + "-" + item
 		}
-		pair, err := parsePair(item, net)
+		pair, err := parsePair(item, find)
 		switch {
 		case err != nil:
 			return nil, err
@@ -120,22 +121,13 @@ func listed(text string, net *topology.Network) ([]Pair, error) {
 	return pairs, nil
 }
 
-func parsePair(text string, net *topology.Network) (pair Pair, err error) {
+func parsePair(text string, find func(name string) (int, error)) (pair Pair, err error) {
 	from, to, found := strings.Cut(text, "-")
 	if !found {
 		return Pair{}, diag.Misuse("%q is not a pair of nodes", text).Hint("write the sender and the receiver, as in 2-7")
 	}
-	if pair.From, err = Node(from, net); err == nil {
-		pair.To, err = Node(to, net)
+	if pair.From, err = find(from); err == nil {
+		pair.To, err = find(to)
 	}
 	return pair, err
-}
-
-// Node finds a node, and not a switch, by its number or label.
-func Node(name string, net *topology.Network) (int, error) {
-	vertex, err := net.Vertex(name)
-	if err == nil && vertex >= net.Nodes() {
-		return 0, diag.Misuse("%s is a switch, and only nodes send and receive", name)
-	}
-	return vertex, err
 }

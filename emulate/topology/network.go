@@ -1,13 +1,5 @@
 package topology
 
-import (
-	"fmt"
-	"strconv"
-	"strings"
-
-	"pram/lang/diag"
-)
-
 // Network is a topology under the name that it was asked for. It is safe for concurrent use.
 type Network struct {
 	Topology
@@ -86,31 +78,4 @@ func between(t Topology, from, to int) []Hop {
 		}
 	}
 	return hops
-}
-
-// Vertex finds a node by its number or, failing that, a node or switch by its label.
-func (n *Network) Vertex(name string) (int, error) {
-	name = strings.ToLower(strings.Join(strings.Fields(name), ""))
-	outline := n.Outline()
-	if node, err := strconv.Atoi(name); err == nil && strconv.Itoa(node) == name && 0 <= node && node < outline.Nodes {
-		return node, nil
-	}
-	for vertex := range outline.Vertices() {
-		if n.Label(vertex) == name {
-			return vertex, nil
-		}
-	}
-	hint := fmt.Sprintf("its nodes are 0 to %d", outline.Nodes-1)
-	if outline.Switches > 0 {
-		hint += fmt.Sprintf(", and its switches %s to %s", n.Label(outline.Nodes), n.Label(outline.Vertices()-1))
-	}
-	return 0, diag.Misuse("%s has no node %q", n.Name, name).Hint("%s", hint)
-}
-
-// VertexName is what messages call a vertex: a node's number or a switch's label.
-func (n *Network) VertexName(vertex int) string {
-	if vertex < n.Nodes() {
-		return strconv.Itoa(vertex)
-	}
-	return n.Label(vertex)
 }

@@ -106,3 +106,21 @@ func TestBadFailures(t *testing.T) {
 func TestAListOfNamesKeepsEachWhole(t *testing.T) {
 	assert.Equal(t, []string{"ring", "kautz:3,6", "mesh:2x3"}, topology.SplitNames("ring, kautz:3,6,mesh:2x3"))
 }
+
+func TestTheFinderAgreesWithVertexOnEveryNode(t *testing.T) {
+	for _, family := range topology.Families() {
+		net, err := topology.New(family, 0)
+		require.NoError(t, err)
+		find := net.NodeFinder()
+		for vertex := range net.Outline().Vertices() {
+			want, err := net.Vertex(net.Label(vertex))
+			require.NoError(t, err)
+			got, err := find(net.Label(vertex))
+			if want >= net.Nodes() {
+				assert.ErrorContains(t, err, "is a switch", family)
+			} else if assert.NoError(t, err, family) {
+				assert.Equal(t, want, got, family)
+			}
+		}
+	}
+}

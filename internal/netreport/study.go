@@ -128,8 +128,9 @@ func (s *Study) ends(text string) (from, to int, err error) {
 	if len(names) != 2 || text[0] == '-' {
 		return 0, 0, diag.Misuse("%q does not name two nodes", text).Hint("write them as in 0-%d", s.Nodes-1)
 	}
-	if from, err = permutation.Node(names[0], s.net); err == nil {
-		to, err = permutation.Node(names[1], s.net)
+	find := s.net.NodeFinder()
+	if from, err = find(names[0]); err == nil {
+		to, err = find(names[1])
 	}
 	return from, to, err
 }
