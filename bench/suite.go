@@ -38,6 +38,7 @@ func suite() []benchmark {
 		{"doubling", wide, 1 << 22, false},
 		{"list_rank", wide, 1 << 20, false},
 		{"bitonic", wide, 1 << 20, false},
+		{"odd_even", wide, 1 << 15, false},
 		{"matrix", wide, 1 << 10, false},
 		{"stencil", wide, 1 << 10, false},
 		{"write_sum", wide, 1 << 20, false},
@@ -53,7 +54,7 @@ func suite() []benchmark {
 		{"insertion_sort", sequential, 1 << 14, false},
 		{"fibonacci", sequential, 32, false},
 
-		{"odd_even", wide, 1 << 15, true},
+		{"write_arbitrary", wide, 1 << 20, true},
 		{"floyd", wide, 1 << 9, true},
 		{"life", wide, 1 << 10, true},
 		{"mandelbrot", wide, 1 << 10, true},

@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"math"
 	"runtime/debug"
 	"slices"
 	"unsafe"
@@ -13,6 +12,9 @@ import (
 
 // An address is an array's id, then an offset.
 const offsetBits = 32
+
+// maxCells keeps offsets within an int32.
+const maxCells = 2_000_000_000
 
 // heap holds every cell.
 type heap struct {
@@ -101,12 +103,12 @@ func (m *Machine) measure(a *Array) *diag.Error {
 		size := int64(a.instances / sizes)
 		for dim := range a.Var.Type.Dims {
 			_, length := a.bounds(k, dim)
-			size = min(size*min(length, math.MaxInt32), math.MaxInt32)
-			if length > math.MaxInt32 {
+			size = min(size*min(length, maxCells), maxCells)
+			if length > maxCells {
 				return m.tooLarge(a)
 			}
 		}
-		if total += size; total >= math.MaxInt32 {
+		if total += size; total >= maxCells {
 			return m.tooLarge(a)
 		}
 		if a.starts != nil {
@@ -118,7 +120,7 @@ func (m *Machine) measure(a *Array) *diag.Error {
 }
 
 func (m *Machine) tooLarge(a *Array) *diag.Error {
-	return m.memory.exceeded().Note("`%s` would have 2^31 cells or more, which no limit allows", a.Var.Name)
+	return m.memory.exceeded().Note("`%s` would have %s cells or more, which no flag allows", a.Var.Name, grouped(maxCells))
 }
 
 // allocate gives an array its cells, which are zero unless it is given some.

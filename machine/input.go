@@ -46,7 +46,7 @@ func (m *Machine) bindInputs() (func(*ir.Var) ([]int64, bool), error) {
 
 func checkValue(name string, v *ir.Var, value Value) *diag.Error {
 	if v == nil {
-		return diag.Errorf(diag.Input, diag.Span{}, "the program has no param or input `%s`", name)
+		return diag.Misuse("the program has no param or input `%s`", name)
 	}
 	if value.Type != v.Type {
 		return diag.Errorf(diag.Input, v.At, "`%s` takes %s, but was given %s", name, v.Type, value.Type)
@@ -73,8 +73,8 @@ func (m *Machine) bindInput(input *ir.Input, given map[*ir.Var][]int64, setBy ma
 	for i := 0; ok && i < len(input.Sizes); i++ {
 		rule := input.Sizes[i]
 		size, known := (value.Lens[rule.Dim]-rule.Offset)/rule.Scale, given[rule.Param]
-		if known != nil && slices.Contains(value.Lens[:rule.Dim], 0) {
-			continue // no row tells this length
+		if known != nil && (setBy[rule.Param] == v.Name || slices.Contains(value.Lens[:rule.Dim], 0)) {
+			continue // an earlier dimension has set it, or no row tells this length
 		}
 		if other := setBy[rule.Param]; known != nil && known[0] != size {
 			if other != "" {
@@ -118,9 +118,9 @@ func (m *Machine) fillInput(op *code.Op) *diag.Error {
 	}
 	switch empty := slices.Index(lens, 0) + 1; {
 	case slices.Min(lens) < 0:
-		return diag.Errorf(diag.Input, diag.Span{}, "`%s` cannot have %s cells", v.Name, shapeText(lens)).Hint("a size is 0 or more")
+		return diag.Misuse("`%s` cannot have %s cells", v.Name, shapeText(lens)).Hint("a size is 0 or more")
 	case source.Type.IsArray() && !slices.Equal(lens, source.Lens) && (empty == 0 || !slices.Equal(lens[:empty], source.Lens[:empty])):
-		return diag.Errorf(diag.Input, diag.Span{}, "`%s` has %s cells, but %s has %s", v.Name, shapeText(lens), what, shapeText(source.Lens)).
+		return diag.Misuse("`%s` has %s cells, but %s has %s", v.Name, shapeText(lens), what, shapeText(source.Lens)).
 			Hint("give data of the declared size")
 	}
 

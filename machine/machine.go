@@ -11,7 +11,6 @@ import (
 	"context"
 	"math"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -32,19 +31,21 @@ type Machine struct {
 	fault   error
 	blamed  *diag.Error // already has its processor
 
-	frames      frameTable
-	workers     []*worker
-	stretches   map[*code.Stmt]*stretch
-	sorting     [2][]labelledLane // spare lists for ranking
+	frames    frameTable
+	batch     batch
+	workers   []*worker
+	shift     atomic.Pointer[shift] // what the workers are sharing
+	stretches map[*code.Stmt]*stretch
+	printing  printing
+	cluster   clusterRun
+	entry     entry
+
+	// Room that one step after another uses.
+	byReference [][]*record
+	sorting     [2][]labelledLane
 	ranking     sync.Mutex
-	shift       atomic.Pointer[shift]
-	batch       batch
-	byReference [][]*record // spare lists for the reads of a step
-	stack       []frame     // of the processor that runs solo
-	gathered    []int64     // its own registers, if it shares a page
-	printing    printing
-	cluster     clusterRun
-	entry       entry
+	stack       []frame // of the processor that runs solo
+	gathered    []int64 // its registers, if it shares a page
 
 	report    Report
 	counters  []int64 // of the profile
@@ -76,7 +77,10 @@ type thread struct {
 func New(p *ir.Program, c Config) (*Machine, error) {
 	c.Limits, c.tuning = c.Limits.orDefaults(), cmp.Or(c.tuning, defaultTuning())
 	c.Cores = cmp.Or(c.Cores, runtime.GOMAXPROCS(0))
-	m := &Machine{settings: c, program: p, stack: make([]frame, 1), stretches: map[*code.Stmt]*stretch{}, observed: c.Listener != nil, heap: newHeap(c.Limits.Memory)}
+	m := &Machine{
+		settings: c, program: p, heap: newHeap(c.Limits.Memory), observed: c.Listener != nil,
+		stack: make([]frame, 1), stretches: map[*code.Stmt]*stretch{},
+	}
 	if c.State != nil {
 		m.resume(c.State)
 	}
@@ -169,11 +173,11 @@ func (m *Machine) advance(until int64) error {
 		if err := m.settle(); err != nil || len(m.awake) == 0 || m.paused {
 			return err
 		}
-		timing := m.due()
-		if timing == code.Timed && m.steps >= until {
+		next := m.due()
+		if next.timing == code.Timed && m.steps >= until {
 			return nil
 		}
-		if err := m.takeStep(timing, until); err != nil {
+		if err := m.takeStep(next, until); err != nil {
 			return err
 		}
 	}
@@ -181,85 +185,6 @@ func (m *Machine) advance(until int64) error {
 
 // Listen replaces the listener between two steps. The machine must have been made with one.
 func (m *Machine) Listen(l Listener) { m.Listener = l }
-
-// Next lists what the coming step will run, in the order of the text.
-func (m *Machine) Next() []Activity {
-	counts := map[diag.Span]int64{}
-	for _, b := range m.main.awake {
-		for _, g := range b.groups {
-			if stmt := b.body.Stmts[g.pc]; stmt.Timing == code.Timed {
-				counts[stmt.At] += int64(g.size())
-			}
-		}
-	}
-	var next []Activity
-	for at, processors := range counts {
-		next = append(next, Activity{at, processors})
-	}
-	slices.SortFunc(next, func(a, b Activity) int { return a.At.Compare(b.At) })
-	return next
-}
-
-// Report returns the costs so far. A step that failed is counted.
-func (m *Machine) Report() Report {
-	r := m.report
-	r.Steps, r.Memory = m.main.steps, max(m.census.peak, m.census.alive)
-	for i, line := range m.code.Lines {
-		if count := m.counters[i*code.Counters:]; count[code.CountWork] > 0 {
-			r.Lines = append(r.Lines, LineCost{
-				line.File, line.Number,
-				count[code.CountSteps], count[code.CountWork], count[code.CountReads], count[code.CountWrites],
-			})
-		}
-	}
-	slices.SortFunc(r.Lines, func(a, b LineCost) int {
-		return cmp.Or(diag.Span{File: a.File}.Compare(diag.Span{File: b.File}), a.Line-b.Line)
-	})
-	return r
-}
-
-// Outputs returns the outputs that have been declared. Their cells are borrowed from the machine.
-func (m *Machine) Outputs() []Variable { return m.Variables(m.program.Outputs) }
-
-// Globals returns the top-level variables that have been declared, borrowed likewise.
-func (m *Machine) Globals() []Variable { return m.Variables(m.program.Globals) }
-
-// Array returns the living array with a serial number, or nil.
-func (m *Machine) Array(serial int64) *Array {
-	for _, a := range m.arrays {
-		if a != nil && a.Serial == serial {
-			return a
-		}
-	}
-	return nil
-}
-
-// Result returns the value of an entry that ends in an expression.
-func (m *Machine) Result() (Value, bool) {
-	if found := m.Variables([]*ir.Var{m.program.Result}); len(found) > 0 {
-		return found[0].Value, true
-	}
-	return Value{}, false
-}
-
-// Variables returns those of some top-level variables that the program has declared or uses.
-func (m *Machine) Variables(vars []*ir.Var) (found []Variable) {
-	declared := map[*ir.Var]*code.Binding{}
-	for _, binding := range m.declared() {
-		declared[binding.Var] = binding
-	}
-	for _, v := range vars {
-		if binding := declared[v]; binding != nil {
-			found = append(found, Variable{v.Name, m.valueOf(binding.Operand, m.main.root.reader(0))})
-		}
-	}
-	return found
-}
-
-// declared lists the top-level variables whose declarations have run.
-func (m *Machine) declared() []*code.Binding {
-	return slices.DeleteFunc(slices.Clone(m.code.Globals), func(b *code.Binding) bool { return !m.main.hasPassed(b.From) })
-}
 
 // hasPassed reports whether the thread's first frame has reached an operation.
 func (t *thread) hasPassed(pc int) bool {

@@ -70,6 +70,7 @@ func TestDrawsDependOnNobodyElse(t *testing.T) {
 func TestLinesComeInProcessorOrder(t *testing.T) {
 	got := runOn(t, "erew", `pardo i in 0..<3 { if i == 1 { print("odd", i) } else { print([i, i], (i, 0.5)) } }`)
 	assert.Equal(t, "[0, 0] (0, 0.5)\nodd 1\n[2, 2] (2, 0.5)\n", got.Printed)
+	assert.Equal(t, "1\n2\n", runOn(t, "erew", "proc f(k) { return k }\npardo { print(f(1)); print(2) }").Printed)
 }
 
 func TestEachLimitStopsARunAndNamesItsFlag(t *testing.T) {
@@ -170,9 +171,8 @@ pardo k in 1..2 { dive(100, 10 * k) }`)
 func TestWideRunsAgreeOnAnyNumberOfCores(t *testing.T) {
 	for seed := range uint64(12) {
 		source := generate(seed, true)
-		source = "param n = 5000" + source[strings.Index(source, "\n"):]
 		p := compile(t, source)
-		c := Config{Model: modelFor(seed), Limits: Limits{Work: 2e6}, Cores: 1}
+		c := Config{Model: modelFor(seed), Values: map[string]Value{"n": Int(5000)}, Limits: Limits{Work: 2e6}, Cores: 1}
 		want := observe(t, p, c)
 		c.Cores, c.tuning = 4, tuning{pageRows: maxRows - 100, longRun: 10, bigTeam: 100, grain: 100}
 		require.Equal(t, want.visible(), observe(t, p, c).visible(), source)

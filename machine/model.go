@@ -50,7 +50,7 @@ func ParseModel(name string) (Model, error) {
 	if at := slices.IndexFunc(all, func(m Model) bool { return m.String() == full }); at >= 0 {
 		return all[at], nil
 	}
-	return Model{}, diag.Errorf(diag.Input, diag.Span{}, "there is no model %q", name).
+	return Model{}, diag.Misuse("there is no model %q", name).
 		Hint("use erew, crew, ercw-POLICY or crcw-POLICY, where POLICY is one of %s", strings.Join(policyNames[1:], ", "))
 }
 

@@ -78,7 +78,7 @@ func (m *Machine) beginCluster(spawn *code.Spawn) *diag.Error {
 	count := cmp.Or(m.Procs, DefaultNodes)
 	switch {
 	case m.Cluster == nil:
-		return diag.Errorf(diag.Input, diag.Span{}, "an spmd block needs a cluster to run on").Hint("set Config.Cluster")
+		return diag.Misuse("an spmd block needs a cluster to run on").Hint("set Config.Cluster")
 	case count > m.Limits.Processors:
 		return overLimit("processors", m.Limits.Processors)
 	}

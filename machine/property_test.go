@@ -92,7 +92,7 @@ func modelFor(seed uint64) Model {
 
 func checkShortcuts(t testing.TB, source string, seed uint64) {
 	p := compile(t, source)
-	c := Config{Model: modelFor(seed), Seed: seed, Procs: 3, Profile: seed%3 == 0, Cores: 1}
+	c := Config{Model: modelFor(seed), Seed: seed, Procs: 3, Profile: seed%3 == 0, Cores: 1, Limits: Limits{Work: mostWork}}
 	c.tuning = tuning{pageRows: 1, longRun: 1, bigTeam: 1, grain: 1, plain: true}
 	want := observe(t, p, c)
 	var heard []uint64
@@ -120,7 +120,10 @@ func (o outcome) visible() outcome {
 // checkReference reports whether the run reached its end.
 func checkReference(t testing.TB, source string, seed uint64) bool {
 	p, model := compile(t, source), modelFor(seed)
-	got := observe(t, p, Config{Model: model, Winner: LastWriter})
+	got := observe(t, p, Config{Model: model, Winner: LastWriter, Limits: Limits{Work: mostWork}})
+	if got.fault != nil && got.fault.Kind == diag.Limit {
+		return false
+	}
 	want, fault := runReference(p, model)
 	context := fmt.Sprintf("seed %d, %s: %s\n%s", seed, model, got.Error, source)
 	if fault.kind != "" || got.fault != nil {
@@ -153,7 +156,10 @@ func (r *reference) outputs(p *ir.Program) string {
 	return fmt.Sprint(outputs)
 }
 
-const generated = 300
+const (
+	generated = 300
+	mostWork  = 40_000 // a few programs run long, which the plain path and the reference cannot afford
+)
 
 func TestShortcutsChangeNothing(t *testing.T) {
 	t.Parallel()

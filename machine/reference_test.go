@@ -73,6 +73,7 @@ type stepper struct {
 	*reference
 	yield   func(struct{}) bool
 	outside bool
+	prints  bool
 }
 
 func runReference(p *ir.Program, model Model) (r *reference, fault refFault) {
@@ -89,7 +90,7 @@ func runReference(p *ir.Program, model Model) (r *reference, fault refFault) {
 }
 
 func (r *reference) drive(body func(stepper)) {
-	next, stop := iter.Pull(func(yield func(struct{}) bool) { body(stepper{r, yield, false}) })
+	next, stop := iter.Pull(func(yield func(struct{}) bool) { body(stepper{reference: r, yield: yield}) })
 	defer func() {
 		defer func() { _ = recover() }()
 		stop()
@@ -114,7 +115,7 @@ func (s stepper) step(timed bool, t team, act func(*refProcessor)) {
 		return
 	}
 	done := false
-	s.due = append(s.due, refAction{t, act, s.outside, &done})
+	s.due = append(s.due, refAction{t, act, s.outside, s.prints, &done})
 	for !done {
 		if !s.yield(struct{}{}) {
 			panic(refFault{})
@@ -126,22 +127,24 @@ type refAction struct {
 	team    team
 	act     func(*refProcessor)
 	outside bool
+	prints  bool
 	done    *bool
 }
 
 func (r *reference) endStep() {
 	outside := slices.ContainsFunc(r.due, func(a refAction) bool { return a.outside })
+	prints := outside && !slices.ContainsFunc(r.due, func(a refAction) bool { return a.outside && !a.prints })
 	r.reads, r.reread, r.writes, r.lines, r.active = map[diag.Span]map[*datum]bool{}, false, nil, nil, 0
 	if !outside {
 		r.report.Steps++
 		r.report.Memory = max(r.report.Memory, r.alive)
 	}
 	r.due = slices.DeleteFunc(r.due, func(a refAction) bool {
-		for i := 0; i < len(a.team) && a.outside == outside; i++ {
+		*a.done = a.outside == outside && a.prints == prints
+		for i := 0; i < len(a.team) && *a.done; i++ {
 			a.act(a.team[i])
 			r.active++
 		}
-		*a.done = a.outside == outside
 		return *a.done
 	})
 	slices.SortStableFunc(r.lines, func(a, b refLine) int { return slices.Compare(a.who.path, b.who.path) })
@@ -200,7 +203,9 @@ func (r *reference) resolve(cell *datum, writes []refWrite, outside bool) {
 func (s stepper) together(arms ...func(stepper)) {
 	var running []func() (struct{}, bool)
 	for _, arm := range arms {
-		next, stop := iter.Pull(func(yield func(struct{}) bool) { arm(stepper{s.reference, yield, s.outside}) })
+		next, stop := iter.Pull(func(yield func(struct{}) bool) {
+			arm(stepper{reference: s.reference, yield: yield, outside: s.outside})
+		})
 		defer func() {
 			defer func() { _ = recover() }()
 			stop()
@@ -304,18 +309,19 @@ func (s stepper) statement(stmt ir.Stmt, t team) {
 	case *ir.Break, *ir.Continue:
 		s.leave(n, t)
 	case *ir.Print:
-		s.aside(n.Calls, t, func(p *refProcessor) { s.lines = append(s.lines, refLine{p, fmt.Sprint(s.word(p, n.Items[0].Value))}) })
+		s.aside(n.Calls, t, true, func(p *refProcessor) { s.lines = append(s.lines, refLine{p, fmt.Sprint(s.word(p, n.Items[0].Value))}) })
 	case *ir.Assert:
-		s.aside(n.Calls, t, func(p *refProcessor) { insist(s.word(p, n.Cond) == 1) })
+		s.aside(n.Calls, t, false, func(p *refProcessor) { insist(s.word(p, n.Cond) == 1) })
 	default:
 		panic(fmt.Sprintf("the reference lacks %T", stmt))
 	}
 }
 
-func (s stepper) aside(calls ir.Block, t team, act func(*refProcessor)) {
+func (s stepper) aside(calls ir.Block, t team, prints bool, act func(*refProcessor)) {
 	s.outside = true
 	s.scoped(t, func() {
 		s.statements(calls, t)
+		s.prints = prints
 		s.step(true, t, act)
 	})
 }

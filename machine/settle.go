@@ -64,7 +64,7 @@ func (m *Machine) runFree(b *block, i int) error {
 	pc, who := g.pc, g.first()
 	op := &b.body.Ops[pc]
 	if !op.Code.IsControl() {
-		m.batch.begin(code.Untimed)
+		m.batch.begin(phase{timing: code.Untimed})
 		m.addJobs(b, b.groups[i:i+1])
 		m.batch.effort += stepEffort / 2
 		err := m.evaluate()

@@ -11,16 +11,19 @@ import (
 // worker evaluates statements in columns, for one job at a time.
 type worker struct {
 	*Machine
-	onDuty    atomic.Bool // a goroutine is helping as this worker
-	scratch   buffers     // for one job
-	log       buffers     // for one batch
-	records   []record
-	failure   *failure // the first in the text that this worker has met
-	marks     []marks  // by array
+	onDuty  atomic.Bool // a goroutine is helping as this worker
+	scratch buffers     // for one job
+	log     buffers     // for one batch
+	records []record
+	failure *failure // the first in the text that this worker has met
+
+	// For judging:
+	trial     int
+	marks     []marks // by array
 	intervals [][2]int64
 	offsets   [maxRows]int32
-	trial     int
 
+	// For the present job:
 	job      *job
 	body     *code.Body
 	stmt     *code.Stmt

@@ -2,16 +2,20 @@ package twin
 
 import "slices"
 
-func oddEven(n int) []int {
-	a := squares(n)
-	for phase := range n {
-		for i := phase % 2; i < n-1; i += 2 {
-			if a[i] > a[i+1] {
-				a[i], a[i+1] = a[i+1], a[i]
+func writeArbitrary(n int) []int {
+	keys, owner, repeated := make([]int, n), make([]int, n), make([]bool, n)
+	for round := 1; round <= 20; round++ {
+		for i := range keys {
+			keys[i] = (i*i + round*i) % 1000003 % (n - round)
+			owner[keys[i]] = i
+		}
+		for i, key := range keys {
+			if owner[key] != i {
+				repeated[key] = true
 			}
 		}
 	}
-	return a
+	return words(repeated, boolBit)
 }
 
 func floyd(n int) []int {

@@ -270,3 +270,15 @@ func fib(k int) int {
 }
 
 func fibonacci(n int) []int { return []int{fib(n), fib(n + 1), fib(n + 2)} }
+
+func oddEven(n int) []int {
+	a := squares(n)
+	for phase := range n {
+		for i := phase % 2; i < n-1; i += 2 {
+			if a[i] > a[i+1] {
+				a[i], a[i+1] = a[i+1], a[i]
+			}
+		}
+	}
+	return a
+}

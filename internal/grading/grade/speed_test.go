@@ -35,7 +35,7 @@ func BenchmarkClass(b *testing.B) {
 		grading, gradingCPU := timed(b, func() { gradeAll(b, shipped(b, "prefix_sums"), texts...) })
 		engine, engineCPU := timed(b, func() { runAll(b, suite, programs) })
 		b.ReportMetric(grading, "grading-s")
-		b.ReportMetric(grading*float64(runtime.GOMAXPROCS(0))/engine, "ratio")
+		b.ReportMetric(grading*float64(runtime.GOMAXPROCS(0))/engine, "x-engine")
 		b.ReportMetric(gradingCPU/engineCPU, "cpu-ratio")
 	}
 }

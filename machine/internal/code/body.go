@@ -79,6 +79,7 @@ type Stmt struct {
 	Effort  int64 // about what it costs a processor, in operations
 	Line    int   // in Program.Lines
 	Serial  bool  // it changes the machine's own state, so it runs on one core
+	Prints  bool
 	Draws   bool
 	Reads   int  // references that the model judges
 	Writes  bool // it has a write that waits for the end of the step

@@ -131,6 +131,7 @@ func (b *builder) print(s *ir.Print) {
 			b.out.Watchful = b.out.Watchful || b.spmd && item.Value.Type().IsArray()
 		}
 	}
+	b.stmt.Prints = true
 	b.emit(Op{Code: Print, Arg: items})
 }
 
