@@ -25,6 +25,18 @@ func scatter(to, src []int64, at []int32) {
 	}
 }
 
+// scatterBackward leaves the first of several words for one place.
+func scatterBackward(to, src []int64, at []int32) {
+	src = src[:len(at)]
+	k := len(at)
+	for ; k >= 4; k -= 4 {
+		to[at[k-1]], to[at[k-2]], to[at[k-3]], to[at[k-4]] = src[k-1], src[k-2], src[k-3], src[k-4]
+	}
+	for ; k > 0; k-- {
+		to[at[k-1]] = src[k-1]
+	}
+}
+
 func gatherEvery(dst, from []int64, at, stride int) {
 	for ; len(dst) >= 4; dst, at = dst[4:], at+4*stride {
 		dst[0], dst[1], dst[2], dst[3] = from[at], from[at+stride], from[at+2*stride], from[at+3*stride]

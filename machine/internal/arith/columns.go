@@ -132,3 +132,30 @@ func packLess(a, b []int64) (packed uint64) {
 }
 
 func nibble(a, b, c, d bool) uint64 { return uint64(Truth(d) + 2*Truth(c) + 4*(Truth(b)+2*Truth(a))) }
+
+// Fold merges values into the cells at some offsets, for the commonest operators, and returns how
+// many it has merged. It stops before one that fails.
+func Fold(op code.Opcode, cells []int64, offsets []int32, values []int64) int {
+	switch op {
+	case code.Add:
+		return fold(cells, offsets, values, Add)
+	case code.FAdd:
+		return fold(cells, offsets, values, FAdd)
+	case code.Max:
+		return fold(cells, offsets, values, maximum)
+	case code.Min:
+		return fold(cells, offsets, values, minimum)
+	}
+	return 0
+}
+
+func fold(cells []int64, offsets []int32, values []int64, operator func(a, b int64) (int64, int64)) int {
+	for k, at := range offsets {
+		merged, fault := operator(cells[at], values[k])
+		if fault < 0 {
+			return k
+		}
+		cells[at] = merged
+	}
+	return len(offsets)
+}
