@@ -77,6 +77,9 @@ func (m *Machine) noteLostUpdate() {
 	}
 }
 
+// slowWriteEffort is about what a write costs that is looked at on its own.
+const slowWriteEffort = 10
+
 // storeRange stores what some lanes of a record write.
 func (c *combiner) storeRange(r *record, from, to int) {
 	marks := c.marksFor(r.array)
@@ -85,6 +88,7 @@ func (c *combiner) storeRange(r *record, from, to int) {
 	if r.Fold != 0 {
 		stamp++
 	}
+	c.effort += slowWriteEffort * int64(to-from)
 	for k := from; k < to; k++ {
 		switch at := r.offset(k); {
 		case stamps[at]&^1 != marks.stamp:

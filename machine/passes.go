@@ -71,7 +71,9 @@ func (c *combiner) sum(writes []*record, adds bool) {
 // mergeAll merges each of a record's values into its cell.
 func (c *combiner) mergeAll(r *record) {
 	words, offsets, op := r.array.words, r.offsets(c.offsets[:]), c.mergeOp(r, 0)
-	for k := arith.Fold(op, words, offsets, r.values); k < len(offsets); k++ {
+	folded := arith.Fold(op, words, offsets, r.values)
+	c.effort += slowWriteEffort * int64(len(offsets)-folded)
+	for k := folded; k < len(offsets); k++ {
 		if at := offsets[k]; op != code.Nop {
 			c.mergeField(r, k, at, 0)
 		} else if words[at] != r.values[k] && c.prefers(r, k, at) {
