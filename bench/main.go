@@ -19,7 +19,7 @@ import (
 )
 
 func main() {
-	repeats := flag.Int("repeats", 5, "how often to run each; the fastest run counts")
+	repeats := flag.Int("repeats", 3, "how often to run each; the fastest run counts")
 	flag.Parse()
 	if err := run(context.Background(), flag.Args(), *repeats); err != nil {
 		log.Fatal(err)
@@ -35,8 +35,18 @@ func run(ctx context.Context, names []string, repeats int) error {
 	if _, err := output(ctx, "go", "build", "-o", folder, "./cmd/pram", "./bench/plain"); err != nil {
 		return err
 	}
-	if err := printPrograms(ctx, folder, names, repeats); err != nil || len(names) > 0 {
+	chosen := slices.DeleteFunc(suite(), func(b benchmark) bool { return len(names) > 0 && !slices.Contains(names, b.name) })
+	if err := printPrograms(ctx, folder, chosen, repeats); err != nil {
 		return err
+	}
+	// Linux counts a parent's memory in its child's peak, so this process stays small until now.
+	for _, b := range chosen {
+		if err := b.verify(ctx, b.n); err != nil {
+			return err
+		}
+	}
+	if len(names) > 0 {
+		return nil
 	}
 	fmt.Println("\n| Other work | Ratio | Yardstick |\n|---|--:|---|")
 	if err := printStartUp(ctx, folder); err != nil {
@@ -45,16 +55,10 @@ func run(ctx context.Context, names []string, repeats int) error {
 	return printRatios(ctx)
 }
 
-func printPrograms(ctx context.Context, folder string, names []string, repeats int) error {
-	fmt.Println("| Program | Kind | n | Go | All cores | One core | Memory |\n|---|---|--:|--:|--:|--:|--:|")
+func printPrograms(ctx context.Context, folder string, chosen []benchmark, repeats int) error {
+	fmt.Println("| Program | Kind | n | Go | All cores | One core | Memory, Go | Memory, pram |\n|---|---|--:|--:|--:|--:|--:|--:|")
 	wideRatios := map[bool][][2]float64{}
-	for _, b := range suite() {
-		if len(names) > 0 && !slices.Contains(names, b.name) {
-			continue
-		}
-		if err := b.verify(ctx, b.n); err != nil {
-			return err
-		}
+	for _, b := range chosen {
 		costs, err := b.measure(ctx, folder, repeats)
 		if err != nil {
 			return err
@@ -67,8 +71,8 @@ func printPrograms(ctx context.Context, folder string, names []string, repeats i
 		if b.heldOut {
 			kind += ", held out"
 		}
-		fmt.Printf("| `%s` | %s | %d | %.0f ms | %.1fx | %.1fx | %.1fx |\n",
-			b.name, kind, b.n, 1000*plain.seconds, ratios[0], ratios[1], costs[1].memory/plain.memory)
+		fmt.Printf("| `%s` | %s | %d | %.0f ms | %.1fx | %.1fx | %.0f MB | %.0f MB |\n",
+			b.name, kind, b.n, 1000*plain.seconds, ratios[0], ratios[1], plain.kilobytes/1024, costs[1].kilobytes/1024)
 	}
 	printMean("wide", wideRatios[false])
 	printMean("wide, held out", wideRatios[true])
@@ -83,12 +87,12 @@ func printMean(kind string, ratios [][2]float64) {
 		}
 	}
 	if len(ratios) > 0 {
-		fmt.Printf("| **Geometric mean** | %s | | | **%.1fx** | **%.1fx** | |\n", kind, mean[0], mean[1])
+		fmt.Printf("| **Geometric mean** | %s | | | **%.1fx** | **%.1fx** | | |\n", kind, mean[0], mean[1])
 	}
 }
 
 // cost is the wall time and the peak resident memory of a process.
-type cost struct{ seconds, memory float64 }
+type cost struct{ seconds, kilobytes float64 }
 
 // measure runs the twin, pram, and pram on one core, in turns, so that all meet the same noise.
 func (b benchmark) measure(ctx context.Context, folder string, repeats int) (costs [3]cost, err error) {

@@ -3,6 +3,7 @@ package emulate_test
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -49,7 +50,7 @@ func (w *stopwatch) Step(s *machine.Step) error {
 // locate finds the ends of the routes, for a pardo over a top-level array.
 func (w *stopwatch) locate(array machine.Instance, active int) {
 	nodes, stream := w.lowering.Network().Nodes(), mix(mix(1)+array.ID)
-	from, to := w.from[:len(w.ranks)], w.to[:len(w.ranks)]
+	from, to := slices.Grow(w.from[:0], len(w.ranks))[:len(w.ranks)], slices.Grow(w.to[:0], len(w.ranks))[:len(w.ranks)]
 	for i, rank := range w.ranks {
 		switch offset := w.offsets[i]; w.layout {
 		case emulate.Hash:
@@ -71,7 +72,7 @@ func BenchmarkLowering(b *testing.B) {
 	for network := range strings.FieldsSeq(networks) {
 		for _, layout := range emulate.Layouts() {
 			b.Run(fmt.Sprintf("%s/%s", network, layout), func(b *testing.B) {
-				w := &stopwatch{layout: layout, from: make([]int32, 1024), to: make([]int32, 1024)}
+				w := &stopwatch{layout: layout}
 				for b.Loop() {
 					_, err := run(b, pointerJumping(1<<17), on(network, layout), machine.Limits{}, func(l *emulate.Lowering) machine.Listener {
 						w.lowering, w.walk = l, walkerFor(l.Network())
