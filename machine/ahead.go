@@ -43,7 +43,7 @@ func (m *Machine) planStretch(until int64) bool {
 func (m *Machine) runStretch(first processor) error {
 	t := &m.batch
 	t.judgeWrites, t.judgeReads = true, m.judgesReads()
-	t.effort = t.stretch.effort * int64(t.rounds) * int64(t.active+24*len(t.jobs)) / 3
+	t.effort = laneEffort(t.stretch.effort*int64(t.rounds), t.active, len(t.jobs))
 	m.runJobs()
 	active := make([]int64, t.rounds*t.stretch.beats+1)
 	for _, w := range m.workers {
@@ -170,7 +170,7 @@ func (w *worker) runPart(k int, p part, listed *int) bool {
 		}
 		w.active[w.beat] += int64(here.n)
 	}
-	w.spent += controlEffort + w.stmt.Effort*int64(24+here.n)/3
+	w.spent += controlEffort + laneEffort(w.stmt.Effort, here.n, 1)
 	j.passed, j.onward, w.runs, *listed = here.n, here.rows, w.runs[:0], 0
 	if !w.run(p.pc, w.stmt.End) {
 		return false

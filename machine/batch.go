@@ -46,6 +46,9 @@ func (j *job) stmt() *code.Stmt { return j.page.block.body.Stmts[j.pc] }
 
 func (j *job) processor(row int) processor { return processor{j.page, row, j.stmt()} }
 
+// first is the processor that an error of the whole batch points to.
+func (b *batch) first() processor { return b.jobs[0].processor(b.jobs[0].span.rows.next(0)) }
+
 func (b *batch) begin(p phase) {
 	*b = batch{
 		phase: p, jobs: b.jobs[:0], reads: b.reads[:0], writes: b.writes[:0], ranks: b.ranks[:0],
@@ -122,7 +125,11 @@ func (b *batch) add(s *span, pc int) {
 	j := &b.jobs[s.job]
 	j.lanes, j.span, j.pc, j.before, j.records = lanes{page: s.page, n: s.n}, s, pc, b.active, nil
 	b.active += s.n
-	b.effort += j.effort()
+	b.effort += controlEffort + laneEffort(j.stmt().Effort, s.n, 1)
 }
 
-func (j *job) effort() int64 { return controlEffort + j.stmt().Effort*int64(24+j.n)/3 }
+// laneEffort is about what some operations cost for lanes that lie in some pages.
+func laneEffort(operations int64, lanes, pages int) int64 {
+	const perPage = 24 // starting an operation costs as much as this many lanes
+	return operations * int64(lanes+perPage*pages) / 3
+}

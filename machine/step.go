@@ -22,7 +22,7 @@ func (m *Machine) takeStep(next phase, until int64) error {
 		m.addJobs(b, b.groups)
 	}
 	defer m.endBatch()
-	who := t.jobs[0].processor(t.jobs[0].span.rows.next(0))
+	who := t.first()
 	if m.planStretch(until) {
 		defer m.rouse()
 		return m.runStretch(who)

@@ -56,7 +56,7 @@ func (m *Machine) newWorker() *worker {
 func (m *Machine) evaluate() *diag.Error {
 	t := &m.batch
 	if err := m.spend(t.effort); err != nil {
-		return m.placed(err, t.jobs[0].processor(t.jobs[0].span.rows.next(0)))
+		return m.placed(err, t.first())
 	}
 	m.runJobs()
 	if failure := m.firstFailure(); failure != nil {

@@ -40,17 +40,10 @@ func (b *builder) assign(s *ir.Assign) {
 		if t.slots == nil {
 			b.store(t.cell, sources[:size], addresses(targets[i+1:], t.Type))
 		} else {
-			b.moveEach(t.slots, sources[:size], len(targets) == 1)
+			b.move(t.slots, sources[:size], false)
 		}
 		sources = sources[size:]
 	}
-}
-
-func (b *builder) moveEach(to, from []Reg, only bool) {
-	if !only {
-		b.here() // the value may be needed by another target
-	}
-	b.move(to, from, false)
 }
 
 // protect keeps the stores of one statement from disturbing each other. Public stores wait for the

@@ -205,8 +205,6 @@ func (b *builder) times(x, y Reg) Reg {
 		return x
 	case y == Zero || x == one:
 		return y
-	case x == b.constant(-1) && y == x:
-		return one
 	}
 	return b.op(b.at, WrapMul, x, y)
 }
