@@ -2,6 +2,7 @@ package lang
 
 import (
 	"slices"
+	"sync"
 
 	"pram/lang/diag"
 	"pram/lang/internal/check"
@@ -17,20 +18,28 @@ type Analysis struct {
 	Trees    []*syntax.File // the file's own, then those of the files that it imports; none if it is too long
 	Errors   diag.List      // those of syntax first, then the others, each in the order of the text
 	Warnings diag.List
-	Program  *ir.Program              // nil if there are errors
 	Imports  map[diag.Span]*diag.File // what each import of the Trees reads, by the place of its name or path
 
 	file    *diag.File
 	top     *check.Top
 	checked *check.Program
-	symbols *symbolTable // made when first needed
+	program func() *ir.Program // nil if there are errors
+	symbols *symbolTable       // made when first needed
 	lent    vet.Lent
+}
+
+// Program returns the checked program, or nil if there are errors.
+func (a *Analysis) Program() *ir.Program {
+	if a.program == nil {
+		return nil
+	}
+	return a.program()
 }
 
 // Analyze parses and checks a file.
 func Analyze(file *diag.File, options Options) *Analysis {
 	a := analyze(check.NewTop(options.config()), nil, Part{File: file})
-	if a.Program == nil && len(a.Trees) > 0 {
+	if len(a.Errors) > 0 && len(a.Trees) > 0 {
 		a.Warnings = append(a.Warnings, vet.Unmentioned(a.Trees[0], a.Errors)...).InOrder()
 	}
 	return a
@@ -59,7 +68,7 @@ func analyze(top *check.Top, lent vet.Lent, parts ...Part) *Analysis {
 	if len(a.Errors) > 0 {
 		return a
 	}
-	program := lower.Program(a.checked)
+	program, finish := lower.Program(a.checked)
 	views := program.Views()
 	var stale []*ir.Var
 	if a.Errors, a.lent, stale = vet.StaleViews(program, views, lent); len(a.Errors) > 0 {
@@ -72,6 +81,6 @@ func analyze(top *check.Top, lent vet.Lent, parts ...Part) *Analysis {
 	} else {
 		top.Forget(stale)
 	}
-	a.Program, program.Warnings = program, a.Warnings
+	a.program, program.Warnings = sync.OnceValue(func() *ir.Program { finish(); return program }), a.Warnings
 	return a
 }

@@ -37,7 +37,7 @@ func TestSymbolsOfABrokenFile(t *testing.T) {
 	a, file := analyzeHalfWritten()
 	require.Len(t, a.Errors, 1)
 	require.Len(t, a.Trees, 2)
-	assert.Nil(t, a.Program)
+	assert.Nil(t, a.Program())
 	for before, want := range map[string]string{
 		"print(n":       "param n main.pram:3:14 [main.pram:13:7] [{int false false}]",
 		"x => x * k":    "parameter k main.pram:5:21 [main.pram:6:23] [{int false false} {int true false}]",

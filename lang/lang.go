@@ -55,7 +55,7 @@ func (o Options) config() check.Config {
 // Compile parses and checks a program.
 func Compile(file *diag.File, options Options) (*ir.Program, error) {
 	a := Analyze(file, options)
-	return a.Program, a.Errors.Err()
+	return a.Program(), a.Errors.Err()
 }
 
 // Part is a piece of a program that was written in a place of its own, such as a value in a
@@ -66,7 +66,7 @@ type Part = check.Part
 // into the next, and an error has its place in the part that it is about.
 func CompileParts(options Options, parts ...Part) (*ir.Program, error) {
 	a := analyze(check.NewTop(options.config()), nil, parts...)
-	return a.Program, a.Errors.Err()
+	return a.Program(), a.Errors.Err()
 }
 
 // Keywords lists the reserved words, in order.

@@ -10,6 +10,7 @@ import (
 
 	"pram/lang"
 	"pram/lang/diag"
+	"pram/stdlib"
 )
 
 // numbered repeats a format, which is given a counter and the counter plus one.
@@ -78,14 +79,17 @@ func TestLongChainsAreAccepted(t *testing.T) {
 	assert.True(t, backwards.Globals[0].Data)
 }
 
-func BenchmarkCompile(b *testing.B) {
-	for _, lines := range []int{1, 1000, 20_000} {
-		text := "input A: int[n]\n" + numbered("pardo i in 0..<n { A[i] = A[i] * %d + %d }\n", lines)
-		b.Run(fmt.Sprint(lines, " lines"), func(b *testing.B) {
-			b.SetBytes(int64(len(text)))
+func BenchmarkCheck(b *testing.B) {
+	for name, line := range map[string]string{
+		"pardos":  "pardo i in 0..<n { A[i] = A[i] * %d + %d }\n",
+		"filters": "let R%d = [e for e in A if e < %d]\n",
+		"lambdas": "let s%d = reduce(A, (a, b) => a + b + %d)\n",
+		"errors":  "let R%d = [e for e in Missing%d]\n",
+	} {
+		file := diag.NewFile(name, "import prefix; input A: int[n]\n"+numbered(line, 999))
+		b.Run("1000 lines of "+name, func(b *testing.B) {
 			for b.Loop() {
-				_, err := compileWith(text, lang.Options{})
-				require.NoError(b, err)
+				require.Equal(b, name == "errors", len(lang.Analyze(file, lang.Options{Library: stdlib.FS}).Errors) > 0)
 			}
 		})
 	}

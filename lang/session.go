@@ -26,7 +26,7 @@ func NewSession(options Options) *Session {
 // nothing has changed; otherwise call Commit or Rollback, which the next Check implies.
 func (s *Session) Check(entry *diag.File) (*ir.Program, error) {
 	a := s.Analyze(entry, false)
-	return a.Program, a.Errors.Err()
+	return a.Program(), a.Errors.Err()
 }
 
 // Analyze is Check, with all that is known about the entry. In a whole program, the inputs' sizes
@@ -34,7 +34,7 @@ func (s *Session) Check(entry *diag.File) (*ir.Program, error) {
 func (s *Session) Analyze(entry *diag.File, wholeProgram bool) *Analysis {
 	s.top.OwnSizes = wholeProgram
 	a := analyze(s.top, s.lent, Part{File: entry, Answers: true})
-	if s.last = a; a.Program == nil {
+	if s.last = a; a.Program() == nil {
 		s.Rollback()
 	}
 	return a

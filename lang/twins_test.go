@@ -108,6 +108,8 @@ func (g *twins) statement() twin {
 		twin{"$1 = $3", each + "$1 = $3 }"},
 		twin{"$1 /= 2; x %= 7", each + "$1 = $1 / 2 }; x = x % 7"},
 		twin{"M = M + N * 2", "pardo c in 0..<n * n { M[c / n, c % n] = M[c / n, c % n] + N[c / n, c % n] * 2 }"},
+		twin{"N[0..k, k..<n] = M[k..0 by -1, 0..<n - k] + x", "pardo c in 0..<(k + 1) * (n - k) { N[c / (n - k), k + c % (n - k)] = M[k - c / (n - k), c % (n - k)] + x }"},
+		twin{"M[0..<k, 1..<n] += M[1..k, 0..<n - 1]", "pardo i in 0..<k, j in 1..<n { M[i, j] += M[i + 1, j - 1] }"},
 		twin{"for e in $1 { x = ($2) % 50 }", "for i in 0..<n { let e = $1; x = ($2) % 50 }"},
 		twin{"pardo e in $1 { B[e % n] = $2 }", each + "let e = $1; B[e % n] = $2 }"},
 		twin{"pardo row in M, (u, _) in P { row[u % n] = u }", each + "let row = M[i]; pardo j in 0..<n { let (u, _) = P[j]; row[u % n] = u } }"},
@@ -206,6 +208,16 @@ func TestShortFormsCostWhatTheirLonghandDoes(t *testing.T) {
 		}
 	}
 	assert.Greater(t, finished, 135)
+}
+
+// The engine copies a block row by row, which must not show.
+func TestABlockHasOneProcessorForEachCell(t *testing.T) {
+	const frame = "var C: int[3, 4, 5]; C[2, 1, 3] = 1; let Block = C[1..2, 0..2, 2..4]\n"
+	m, err := machine.New(compile(t, frame+"Block = 7 / (Block - 1)"), machine.Config{})
+	require.NoError(t, err)
+	assert.Contains(t, fault(t, m.Run(t.Context())).Render(false), "cell 13\n")
+	assert.Equal(t, int64(2+18), costsOf(t, frame+"Block = 2 * Block", "erew").Work)
+	assert.Equal(t, int64(0), costsOf(t, "var M: int[2^40, 0]; M[1..<2^40, 0..<0] = 1", "erew").Work)
 }
 
 func FuzzTwins(f *testing.F) {

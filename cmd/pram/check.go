@@ -38,6 +38,7 @@ type findings struct {
 }
 
 func (c *checkCmd) Run(s *streams) error {
+	collectLessOften()
 	status, all := succeeded, findings{Format: report.Format, Files: c.Files, Errors: diag.List{}, Warnings: diag.List{}}
 	for _, path := range c.Files {
 		errors, warnings := c.check(path)

@@ -21,7 +21,7 @@ Examples:
 }
 
 func (c *debugCmd) Run(s *streams) error {
-	job, err := c.Program.job(c.Settings.settings())
+	job, err := c.Program.job(c.Settings.settings(), s)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,8 @@ import (
 
 	"pram"
 	"pram/emulate/spmd"
+	"pram/internal/present/terminal"
+	"pram/internal/report"
 	"pram/internal/values"
 	"pram/machine"
 )
@@ -21,12 +23,15 @@ type programArgs struct {
 	opened []string
 }
 
-// job loads the program and its data.
-func (a *programArgs) job(settings pram.Settings) (pram.Job, error) {
+// job loads the program and its data, and shows the program's warnings.
+func (a *programArgs) job(settings pram.Settings, s *streams) (pram.Job, error) {
 	loader := a.Source.loader()
 	program, err := loader.Load(a.File)
 	if err != nil {
 		return pram.Job{}, err
+	}
+	if len(program.Warnings) > 0 {
+		report.Error(s.err, terminal.StyleFor(s.err), program.Warnings)
 	}
 	given, err := values.Read(program, a.Input, a.Values)
 	a.opened = slices.Concat(loader.Opened, given.Files)

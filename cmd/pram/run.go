@@ -42,12 +42,9 @@ Examples:
 }
 
 func (c *runCmd) Run(s *streams) error {
-	job, err := c.Program.job(c.Settings.settings())
+	job, err := c.Program.job(c.Settings.settings(), s)
 	if err != nil {
 		return err
-	}
-	if warnings := job.Program.Warnings; len(warnings) > 0 {
-		report.Error(s.err, terminal.StyleFor(s.err), warnings)
 	}
 	job.Adopt, job.Profile = true, c.Profile
 	printed := s.out

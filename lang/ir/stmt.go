@@ -113,6 +113,9 @@ type Pardo struct {
 	// Grid marks the outer of exactly two independent ranges. Its Body is the inner Pardo alone,
 	// whose range neither uses Index nor draws a random number.
 	Grid bool
+	// Cells, if not nil, is an array of several dimensions, whose cells Index counts. The Body is one
+	// Assign, and each Flatten that Index alone subscripts there has the shape of this array.
+	Cells Expr
 }
 
 // Fork is `pardo { }`: it starts a processor per arm.

@@ -250,7 +250,7 @@ func (f *updateFinder) search(value, target Expr, subscripts bool) bool {
 			seen[name.Var] = true
 			queue = append(queue, f.sources[name.Var][max(len(f.sources[name.Var])-mostLinks, 0):]...)
 		} else if subscripts || !IsReference(queue[k]) {
-			queue = append(queue, operands(queue[k])...)
+			queue = append(queue, operands(queue[k], nil)...)
 		}
 	}
 	return false
@@ -264,7 +264,7 @@ func (f *updateFinder) same(a, b Expr) bool {
 			continue
 		}
 		a, b := f.meaning(pairs[k][0]), f.meaning(pairs[k][1])
-		left, right := operands(a), operands(b)
+		left, right := operands(a, nil), operands(b, nil)
 		if k == mostLinks || len(left) != len(right) || !sameNode(a, b) {
 			return false
 		}

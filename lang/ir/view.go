@@ -99,7 +99,7 @@ func Bases(e Expr) []*Var {
 	case *Cond:
 		return append(Bases(e.Then), Bases(e.Else)...)
 	case *Index, *Slice, *Rebase, *Flatten, *Field:
-		return Bases(operands(e)[0])
+		return Bases(operands(e, nil)[0])
 	}
 	return nil
 }

@@ -18,7 +18,8 @@ func Inspect(node Node, visit func(Node) bool) {
 	if node == nil || !visit(node) {
 		return
 	}
-	calls, exprs, blocks := Parts(node)
+	var room [4]Expr // so that most nodes need no memory
+	calls, exprs, blocks := parts(node, room[:0])
 	calls.Inspect(visit)
 	for _, expr := range exprs {
 		Inspect(expr, visit)
@@ -30,22 +31,24 @@ func Inspect(node Node, visit func(Node) bool) {
 
 // Parts takes a node apart: the calls hoisted out of it, its own expressions (nil where one is
 // left out), and the blocks that it runs after them.
-func Parts(node Node) (calls Block, exprs []Expr, blocks []Block) {
+func Parts(node Node) (calls Block, exprs []Expr, blocks []Block) { return parts(node, nil) }
+
+func parts(node Node, exprs []Expr) (Block, []Expr, []Block) {
 	switch n := node.(type) {
 	case Expr:
-		return nil, operands(n), nil
+		return nil, operands(n, exprs), nil
 	case *If:
-		return nil, []Expr{n.Cond}, []Block{n.Then, n.Else}
+		return nil, append(exprs, n.Cond), []Block{n.Then, n.Else}
 	case *Choose:
-		return nil, []Expr{n.Cond}, []Block{n.Then, n.Else}
+		return nil, append(exprs, n.Cond), []Block{n.Then, n.Else}
 	case *While:
-		return n.Calls, []Expr{n.Cond}, []Block{n.Body}
+		return n.Calls, append(exprs, n.Cond), []Block{n.Body}
 	case *For:
-		return nil, []Expr{n.Range.From, n.Range.To, n.Range.By}, []Block{n.Body}
+		return nil, append(exprs, n.Range.From, n.Range.To, n.Range.By), []Block{n.Body}
 	case *Pardo:
-		exprs = []Expr{n.Range.From, n.Range.To, n.Range.By}
+		exprs = append(exprs, n.Range.From, n.Range.To, n.Range.By)
 		if n.Home != nil { // its parts only, since it is no reference
-			exprs = append(exprs, operands(n.Home)...)
+			exprs = operands(n.Home, exprs)
 		}
 		return nil, exprs, []Block{n.Body}
 	case *Fork:
@@ -55,78 +58,78 @@ func Parts(node Node) (calls Block, exprs []Expr, blocks []Block) {
 	case *Spmd:
 		return nil, nil, []Block{n.Body}
 	case *Assert:
-		return n.Calls, []Expr{n.Cond}, nil
+		return n.Calls, append(exprs, n.Cond), nil
 	case *Input:
-		return n.Calls, append(bounds(n.Dims), n.Default), nil
+		return n.Calls, append(bounds(n.Dims, exprs), n.Default), nil
 	case *Print:
 		for _, item := range n.Items {
 			exprs = append(exprs, item.Value)
 		}
 		return n.Calls, exprs, nil
 	}
-	return nil, arguments(node), nil
+	return nil, arguments(node, exprs), nil
 }
 
 // arguments lists the expressions of a statement that holds no block.
-func arguments(stmt Stmt) []Expr {
+func arguments(stmt Stmt, exprs []Expr) []Expr {
 	switch s := stmt.(type) {
 	case *Let:
 		return s.Values
 	case *Unpack:
-		return []Expr{s.Value}
+		return append(exprs, s.Value)
 	case *Declare:
-		return bounds(s.Dims)
+		return bounds(s.Dims, exprs)
 	case *Assign:
-		return append(append([]Expr{}, s.Targets...), s.Values...)
+		return append(append(exprs, s.Targets...), s.Values...)
 	case *Agree:
-		return []Expr{s.Left, s.Right}
+		return append(exprs, s.Left, s.Right)
 	case *Call:
 		return s.Args
 	case *Return:
 		return s.Values
 	case *Param:
-		return []Expr{s.Default}
+		return append(exprs, s.Default)
 	case *Send:
-		return []Expr{s.Value, s.To, s.Tag}
+		return append(exprs, s.Value, s.To, s.Tag)
 	case *Recv:
-		return []Expr{s.Target, s.From, s.Tag}
+		return append(exprs, s.Target, s.From, s.Tag)
 	case *Transfer:
-		return []Expr{s.Local, s.Remote, s.Node}
+		return append(exprs, s.Local, s.Remote, s.Node)
 	case *Compute:
-		return []Expr{s.Amount}
+		return append(exprs, s.Amount)
 	}
 	return nil
 }
 
-func operands(expr Expr) []Expr {
+func operands(expr Expr, exprs []Expr) []Expr {
 	switch e := expr.(type) {
 	case *Index:
-		return append([]Expr{e.Array}, e.Subscripts...)
+		return append(append(exprs, e.Array), e.Subscripts...)
 	case *Slice:
-		return []Expr{e.Array, e.From, e.To, e.By}
+		return append(exprs, e.Array, e.From, e.To, e.By)
 	case *Rebase:
-		return append([]Expr{e.Array}, e.Lows...)
+		return append(append(exprs, e.Array), e.Lows...)
 	case *Flatten:
-		return []Expr{e.Array}
+		return append(exprs, e.Array)
 	case *Measure:
-		return []Expr{e.Array}
+		return append(exprs, e.Array)
 	case *Literal:
 		return e.Cells
 	case *Tuple:
 		return e.Fields
 	case *Field:
-		return []Expr{e.Tuple}
+		return append(exprs, e.Tuple)
 	case *Convert:
-		return []Expr{e.Value}
+		return append(exprs, e.Value)
 	case *Cond:
-		return []Expr{e.If, e.Then, e.Else}
+		return append(exprs, e.If, e.Then, e.Else)
 	case *Apply:
 		return e.Args
 	}
 	return nil
 }
 
-func bounds(dims []Dim) (exprs []Expr) {
+func bounds(dims []Dim, exprs []Expr) []Expr {
 	for _, dim := range dims {
 		exprs = append(exprs, dim.Low, dim.Len)
 	}
@@ -143,6 +146,12 @@ func IsReference(node Node) bool {
 		return n.Outer && n.Var.Shared && n.Var.Data
 	}
 	return false
+}
+
+// IsDraw reports whether a node draws a random number.
+func IsDraw(node Node) bool {
+	apply, ok := node.(*Apply)
+	return ok && (apply.Op == RandomInt || apply.Op == RandomFloat)
 }
 
 // Inspect walks the top level, and then the body of every proc.

@@ -52,7 +52,7 @@ func (c *climber) need(text string) {
 
 // ahead is the text of a token after the next one.
 func (c *climber) ahead(distance int) string {
-	return c.tokens[min(c.Cursor()+distance, len(c.tokens)-1)].Value
+	return c.tokens[min(c.parsed+c.Cursor()+distance, len(c.tokens)-1)].Value
 }
 
 func (c *climber) ident() *Ident {
@@ -64,7 +64,7 @@ func (c *climber) ident() *Ident {
 	return &Ident{Place{c.Range(start, c.RawCursor())}, name}
 }
 
-func (c *climber) expected(what string) *diag.Error { return c.unexpected(c.Cursor(), what) }
+func (c *climber) expected(what string) *diag.Error { return c.unexpected(c.parsed+c.Cursor(), what) }
 
 // term covers the tokens read since start.
 func (c *climber) term(start lexer.RawCursor, parts ...Expr) Term {

@@ -36,6 +36,7 @@ func Quote(at diag.Span) string {
 type source struct {
 	file       *diag.File
 	tokens     []lexer.Token // the last is the end of the file
+	parsed     int           // how many of them came before those that participle has now
 	unclosed   map[int]bool  // the offsets of each `(` and `[` that is never closed
 	maxNesting int
 	gaps       []gap

@@ -87,13 +87,36 @@ func (p *Parser) prepare(tree *File, scanned []lexer.Token) bool {
 	return true
 }
 
-// statements parses all the tokens that are laid out.
+// statements parses all the tokens that are laid out. Participle copies them into a list that it
+// grows bit by bit, so it is given a few statements at a time.
 func (p *Parser) statements() (stmts []Stmt) {
-	tokens, _ := lexer.Upgrade(new(queue(p.source.tokens))) // a queue never fails
-	for !tokens.Peek().EOF() {
-		stmts = append(stmts, p.statement(tokens))
+	s := p.source
+	for s.parsed = 0; !s.tokens[s.parsed].EOF(); {
+		batch := firstStatements(s.tokens[s.parsed:])
+		tokens, _ := lexer.Upgrade(new(queue(batch))) // a queue never fails
+		for !tokens.Peek().EOF() {
+			stmts = append(stmts, p.statement(tokens))
+		}
+		s.parsed += len(batch)
 	}
 	return stmts
+}
+
+// firstStatements cuts some tokens short after a top-level statement, or else before the end of the file.
+func firstStatements(tokens []lexer.Token) []lexer.Token {
+	const enough = 200
+	depth := 0
+	for i, token := range tokens {
+		switch {
+		case token.Value == "{":
+			depth++
+		case token.Value == "}" || token.Type == closeToken:
+			depth = max(depth-1, 0)
+		case token.Type == endToken && depth == 0 && i >= enough:
+			return tokens[:i+1]
+		}
+	}
+	return tokens[:len(tokens)-1]
 }
 
 // swallowsBrace reports whether the line of a `{` goes on to an illegal token, such as a quote that
@@ -131,7 +154,7 @@ func (p *Parser) explain(err error, tokens *lexer.PeekingLexer) *diag.Error {
 		return fault
 	}
 	if unexpected, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {
-		return p.source.unexpected(tokens.Cursor(), expectation(unexpected.Message()))
+		return p.source.unexpected(p.source.parsed+tokens.Cursor(), expectation(unexpected.Message()))
 	}
 	// All that is left is participle's cap on repetition.
 	return diag.Errorf(diag.Limit, spanOf(p.source.file, *tokens.Peek()), "a block or list must have fewer than %d items", participle.MaxIterations)

@@ -51,8 +51,9 @@ type Token struct {
 
 // Tokens cuts up any text, whether it parses or not.
 func Tokens(text diag.Span) []Token {
-	var tokens []Token
-	for _, token := range scan(text, nil) {
+	scanned := scan(text, nil)
+	tokens := make([]Token, 0, len(scanned))
+	for _, token := range scanned {
 		if token.Type != breakToken {
 			tokens = append(tokens, Token{Kind(token.Type), spanOf(text.File, token)})
 		}
@@ -159,10 +160,13 @@ func (definition) Symbols() map[string]lexer.TokenType {
 	return map[string]lexer.TokenType{"EOF": lexer.EOF, "Name": nameToken, "String": stringToken, "End": endToken, "Close": closeToken}
 }
 
-// queue hands out tokens that end in the end of the file.
+// queue hands out some tokens, and then the end of the file.
 type queue []lexer.Token
 
 func (q *queue) Next() (lexer.Token, error) {
+	if len(*q) == 0 {
+		return lexer.EOFToken(lexer.Position{}), nil
+	}
 	next := (*q)[0]
 	*q = (*q)[1:]
 	return next, nil

@@ -3,6 +3,7 @@ package debug
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"pram/internal/values"
@@ -11,10 +12,11 @@ import (
 	"pram/machine"
 )
 
-// cell is a variable or one of its elements, as the user names it: x, A, A[3], M[1, 2] or M[1][2].
+// cell is a variable or one of its elements, as the user names it: x, A, A[3], M[1, 2], M[1][2] or R[3].count.
 type cell struct {
 	name    string
 	indices []int64
+	fields  []string // each inside the one before
 	text    string
 	scalar  *ir.Var // for a watch, the top-level scalar of that name, if there is one
 }
@@ -24,11 +26,7 @@ func parseCell(text string) (cell, error) {
 	if parts == nil {
 		return cell{}, diag.Misuse("`%s` names no variable or cell", diag.Shorten(text, 40)).Hint("write x, A, A[3] or M[1, 2]")
 	}
-	if field := parts[3]; field != "" {
-		return cell{}, diag.Misuse("`%s` is only a part of a cell", diag.Shorten(text, 40)).
-			Hint("name the whole cell, `%s`", diag.Shorten(strings.TrimSuffix(text, field), 40))
-	}
-	c := cell{name: parts[1], text: text}
+	c := cell{name: parts[1], fields: strings.Split(parts[3], ".")[1:], text: text}
 	for _, index := range strings.FieldsFunc(parts[2], func(r rune) bool { return strings.ContainsRune(",[]", r) }) {
 		i, err := values.Int(strings.TrimSpace(index))
 		if err != nil {
@@ -37,6 +35,60 @@ func parseCell(text string) (cell, error) {
 		c.indices = append(c.indices, i)
 	}
 	return c, nil
+}
+
+// member finds the named field in the cells of a type. With no field named, it is the whole cell.
+func (c cell) member(t ir.Type) (m ir.Member, ok bool) {
+	m.Type = t.Cell()
+	for _, name := range c.fields {
+		var inner ir.Member
+		k, err := strconv.Atoi(name)
+		switch ok = err == nil && m.Type.IsTuple() && k < len(m.Type.Fields); {
+		case ok:
+			inner = ir.Member{Type: ir.Type{Fields: m.Type.Fields[k : k+1]}, Offset: k}
+		case m.Type.Record != nil:
+			inner, ok = m.Type.Record.Member(name)
+		}
+		if !ok {
+			return m, false
+		}
+		m.Type, m.Offset = inner.Type, m.Offset+inner.Offset
+	}
+	return m, true
+}
+
+// part writes the named field of one cell, or nothing if it has none such.
+func (c cell) part(v machine.Value) string {
+	m, ok := c.member(v.Type)
+	if !ok {
+		return ""
+	}
+	return machine.Value{Type: m.Type, Fields: v.Fields[m.Offset:][:len(m.Type.Fields)]}.String()
+}
+
+// event is what a watch waits for. Writing one field writes the whole cell, so a field must also change.
+func (c cell) event() string {
+	if len(c.fields) > 0 {
+		return c.text + " changes"
+	}
+	return c.text + " is written"
+}
+
+// isSetBy reports whether a write is that event.
+func (c cell) isSetBy(access *machine.Access) bool {
+	wanted, touched := c.touchedBy(access)
+	if !touched || len(c.fields) == 0 {
+		return touched
+	}
+	for k, offset := range access.Offsets(nil) {
+		if c.indices != nil {
+			wanted, touched = c.offsetIn(access.Array, access.Array.Find(offset))
+		}
+		if (c.indices == nil || touched && offset == wanted) && c.part(access.Old(k)) != c.part(access.Array.Cell(offset)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c cell) isIn(array *machine.Array) bool { return c.name != "" && array.Var.Name == c.name }

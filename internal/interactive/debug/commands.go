@@ -11,6 +11,7 @@ import (
 	"pram/internal/report"
 	"pram/internal/values"
 	"pram/lang/diag"
+	"pram/lang/ir"
 )
 
 func (d *debugger) commands() console.Commands {
@@ -151,6 +152,10 @@ func (d *debugger) knownCell(text string) (cell, error) {
 	if !slices.Contains(d.names, c.name) {
 		return c, diag.Misuse("there is no variable `%s`", c.name).Suggest(c.name, d.names)
 	}
+	if !slices.ContainsFunc(d.types[c.name], func(t ir.Type) bool { _, ok := c.member(t); return ok }) {
+		t := d.types[c.name][0].Cell()
+		return c, diag.Misuse("there is no `%s`: a cell of %s is %s", diag.Shorten(c.text, 40), c.name, cmp.Or(report.Fields(t), t.String()))
+	}
 	if value, found := d.global(c.name); found && c.indices != nil {
 		if _, ok := c.position(value); !ok {
 			return c, diag.Misuse("there is no cell `%s`: %s is %s", c.text, c.name, report.Type(value))
@@ -171,7 +176,7 @@ func (d *debugger) listStops() {
 		all = append(all, b.describe(d.job.Program.File))
 	}
 	for _, watch := range d.stops.watches {
-		all = append(all, "when "+watch.text+" is written")
+		all = append(all, "when "+watch.event())
 	}
 	if all == nil {
 		all = []string{"only at a fault or the end"}

@@ -146,7 +146,21 @@ pardo i in 0..1 { R[i] = Item(s[i + 1], i) }`, pram.Settings{}), "goto 99\nback\
 	assert.Contains(t, last, `holds ('\'', 0) ('\n', 1) (0, 0) written by i=0 i=1 each cell is (letter, count)`)
 }
 
-func TestAWatchOfAFieldNamesItsCell(t *testing.T) {
-	job := jobOf(t, "type Run = (first: int, count: int)\nvar R: Run[4]\nR[3].count = 1", pram.Settings{})
-	assert.Contains(t, converse(t, job, "watch R[3].count\n"), "name the whole cell, `R[3]`")
+func TestAWatchOfAFieldStopsWhenItChanges(t *testing.T) {
+	job := jobOf(t, `type Span = (low: int, high: int)
+type Run = (span: Span, count: int)
+var R: Run[4]
+var last = Run(Span(0, 0), 0)
+R[3].span.low = 7
+R[2].count = 1
+pardo i in 0..<4 { R[i] = Run(R[i].span, i) }
+last.count = 1
+last.span.high = 2`, pram.Settings{})
+	for watch, want := range map[string]string{
+		"R[3].count": "| pardo i in", "R[3].2": "| pardo i in", "R.count": "| R[2].count = 1", "R[3].span": "| R[3].span.low = 7",
+		"R[3].span.high": "The run has ended", "last.span.high": "last.span.high is now 2",
+		"R[3].size": "there is no `R[3].size`: a cell of R is (span (low, high), count)", "R[3].3": "there is no `R[3].3`",
+	} {
+		assert.Contains(t, converse(t, job, "watch "+watch+"\ncontinue\nstep\n"), want, watch)
+	}
 }

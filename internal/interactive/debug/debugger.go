@@ -19,11 +19,12 @@ import (
 type debugger struct {
 	*stepper
 	stops          stops
-	evaluating     *evaluator      // nil until it is needed
-	communications []diag.Span     // every send, recv, put, get and sync
-	names          []string        // of every variable
-	local          map[string]bool // names that some variable has below the top level
-	watchable      map[string]bool // names of cells, and of top-level variables
+	evaluating     *evaluator           // nil until it is needed
+	communications []diag.Span          // every send, recv, put, get and sync
+	names          []string             // of every variable
+	types          map[string][]ir.Type // that the variables of each name have
+	local          map[string]bool      // names that some variable has below the top level
+	watchable      map[string]bool      // names of cells, and of top-level variables
 }
 
 // Origin is how a job's program was checked, so that expressions can be checked in its scope.
@@ -47,7 +48,7 @@ func Run(c *console.Console, job pram.Job, origin Origin) (*pram.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &debugger{stepper: s, local: map[string]bool{}, watchable: map[string]bool{}}
+	d := &debugger{stepper: s, types: map[string][]ir.Type{}, local: map[string]bool{}, watchable: map[string]bool{}}
 	d.survey()
 	defer func(complete console.Completer) { c.Complete = complete }(c.Complete)
 	c.Complete = d.commands().Complete
@@ -89,6 +90,9 @@ func (d *debugger) survey() {
 		if v != nil && v.Name != "" {
 			if _, known := d.local[v.Name]; !known {
 				d.names = append(d.names, v.Name)
+			}
+			if !slices.Contains(d.types[v.Name], v.Type) {
+				d.types[v.Name] = append(d.types[v.Name], v.Type)
 			}
 			d.local[v.Name] = d.local[v.Name] || !v.Global
 			d.watchable[v.Name] = d.watchable[v.Name] || v.Global || v.Shared || stored[v]

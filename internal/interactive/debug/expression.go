@@ -132,7 +132,7 @@ func (c *compiler) compile(x *expression, imports string, globals, locals []mach
 			return c.compile(x, imports+fix.Text, globals, locals)
 		}
 	}
-	if p.program = analysis.Program; p.program == nil {
+	if p.program = analysis.Program(); p.program == nil {
 		p.err = c.blame(x, p, analysis.Errors, slices.Concat(globals, locals))
 		return p
 	}

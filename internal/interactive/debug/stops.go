@@ -61,11 +61,9 @@ type stops struct {
 func (d *debugger) stopAt(ctx context.Context, step *machine.Step) (reason string) {
 	for a := range step.Accesses {
 		for _, watch := range d.stops.watches {
-			if access := &step.Accesses[a]; access.Write {
-				if _, touched := watch.touchedBy(access); touched {
-					d.listener.focus = focus{cell: watch}
-					return watch.text + " is written"
-				}
+			if access := &step.Accesses[a]; access.Write && watch.isSetBy(access) {
+				d.listener.focus = focus{cell: watch}
+				return watch.event()
 			}
 		}
 	}
@@ -129,7 +127,7 @@ func (d *debugger) watched() []string {
 		text := ""
 		if watch.scalar != nil {
 			for _, v := range d.run.Present([]*ir.Var{watch.scalar}) {
-				text = v.Value.String()
+				text = watch.part(v.Value)
 			}
 		}
 		texts = append(texts, text)

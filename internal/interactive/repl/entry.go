@@ -42,7 +42,7 @@ func (r *REPL) defines(name string) bool { return slices.Contains(r.names.Names(
 // attempt checks a text and hands its job to try. The session changes only if try returns a finished run.
 func (r *REPL) attempt(s source, try func(pram.Job) (*pram.Run, error)) error {
 	analysis := r.names.Analyze(s.file, s.loaded)
-	program := analysis.Program
+	program := analysis.Program()
 	if program == nil {
 		return analysis.Errors
 	}

@@ -76,7 +76,7 @@ func (r *REPL) beforeLast(ctx context.Context) (job pram.Job, err error) {
 		job = e.job
 		job.State, job.Settings.Limits.Memory = state, r.spareMemory()
 		analysis := names.Analyze(e.source.file, e.source.loaded)
-		if job.Program, err = analysis.Program, analysis.Errors.Err(); err != nil || k == len(entries)-1 {
+		if job.Program, err = analysis.Program(), analysis.Errors.Err(); err != nil || k == len(entries)-1 {
 			break
 		}
 		run, err := finish(ctx, job)

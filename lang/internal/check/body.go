@@ -10,7 +10,7 @@ const (
 	variableEffort = 3       // a variable takes about as much memory as so many nodes
 	filterEffort   = 300     // and a filter, which gets its own copy of the compaction, as so many
 	maxDepth       = 150_000 // of nodes and calls inside each other, which fits Go's stack
-	maxExplained   = 500     // errors, after which no more effort goes into hints
+	maxExplained   = 100     // errors, after which no more effort goes into hints
 )
 
 // body is one walk over the main program or over an instance of a proc.

@@ -132,16 +132,11 @@ func holds(test func(ir.Node) bool, exprs ...ir.Expr) (found bool) {
 	return found
 }
 
-func isDraw(node ir.Node) bool {
-	apply, ok := node.(*ir.Apply)
-	return ok && (apply.Op == ir.RandomInt || apply.Op == ir.RandomFloat)
-}
-
 // usesData reports whether any of some expressions reads a cell or a variable that is data, or draws
 // a number. For an array, that is whether finding it does.
 func usesData(exprs ...ir.Expr) bool {
 	return holds(func(node ir.Node) bool {
 		name, isName := node.(*ir.Name)
-		return isName && name.Var.Data || ir.IsReference(node) || isDraw(node)
+		return isName && name.Var.Data || ir.IsReference(node) || ir.IsDraw(node)
 	}, exprs...)
 }

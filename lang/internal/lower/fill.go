@@ -194,7 +194,7 @@ func (b *body) scalar(node syntax.Expr) source {
 	calls := b.calls
 	value := b.value(node)
 	at := value.Span()
-	if b.calls != calls || holds(func(node ir.Node) bool { _, stores := node.(*ir.Literal); return stores || isDraw(node) }, value) {
+	if b.calls != calls || holds(func(node ir.Node) bool { _, stores := node.(*ir.Literal); return stores || ir.IsDraw(node) }, value) {
 		once := b.described(at, value.Type(), usesData(value))
 		b.emit(let(ir.Pos{At: at}, once, value, true))
 		value = b.read(once, at)
@@ -364,6 +364,9 @@ func (b *body) fill(f *finder, into found, op ir.Op, s source) {
 	}
 	cells := length(pos.At, flatten(b.readFound(into)), 0)
 	pardo := &ir.Pardo{Pos: pos, Range: ir.Range{Pos: pos, From: integer(pos.At, 0), To: cells, Open: true, Data: f.usesData()}}
+	if array := b.readFound(into); array.Type().Dims > 1 {
+		pardo.Cells = array
+	}
 	pardo.Body = b.inRegion(func() {
 		pardo.Index = b.temporary(pos.At, ir.Int, false)
 		k := func(at diag.Span) ir.Expr { return b.read(pardo.Index, at) }

@@ -96,7 +96,7 @@ func isGrid(outer *ir.Pardo) bool {
 	inner, ok := outer.Body[0].(*ir.Pardo)
 	return ok && len(outer.Body) == 1 && !holds(func(node ir.Node) bool {
 		name, isName := node.(*ir.Name)
-		return isName && name.Var == outer.Index || isDraw(node)
+		return isName && name.Var == outer.Index || ir.IsDraw(node)
 	}, inner.Range.From, inner.Range.To, inner.Range.By)
 }
 

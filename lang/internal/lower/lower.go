@@ -20,8 +20,9 @@ import (
 	"pram/lang/syntax"
 )
 
-// Program lowers a program that has no errors.
-func Program(checked *check.Program) *ir.Program {
+// Program lowers a program that has no errors. The procs that filters call are empty until finish
+// has run: they are most of the work, and hold nothing that a check looks for.
+func Program(checked *check.Program) (program *ir.Program, finish func()) {
 	u := &unit{
 		checked: checked,
 		program: &ir.Program{
@@ -32,11 +33,16 @@ func Program(checked *check.Program) *ir.Program {
 	for _, part := range checked.Main {
 		u.program.Main = append(u.program.Main, (&body{unit: u, callee: callee{in: part}}).statements(part.Tree.Stmts)...)
 	}
-	for done := 0; done < len(u.called); done++ { //nolint:intrange // the list grows meanwhile
-		u.lowerProc(u.called[done])
-	}
+	u.lowerAll(&u.called)
 	u.findNeeds()
-	return u.program
+	return u.program, func() { u.lowerAll(&u.disguised) }
+}
+
+// lowerAll empties a queue, which grows meanwhile.
+func (u *unit) lowerAll(queue *[]callee) {
+	for ; len(*queue) > 0; *queue = (*queue)[1:] {
+		u.lowerProc((*queue)[0])
+	}
 }
 
 // unit is the state of one lowering.
@@ -44,7 +50,8 @@ type unit struct {
 	checked    *check.Program
 	program    *ir.Program
 	procs      map[callee]*ir.Proc
-	called     []callee        // in the order of their first calls
+	called     []callee        // and not yet lowered, in the order of their first calls
+	disguised  []callee        // the same, for those that filters call
 	regions    map[*ir.Var]int // that declares each variable; 0 is the top level's
 	lastRegion int
 	literals   map[*ir.Var]*ir.Declare

@@ -18,7 +18,11 @@ func (u *unit) proc(c callee) *ir.Proc {
 		for _, t := range in.Results {
 			p.Results = append(p.Results, check.Stored(t))
 		}
-		u.procs[c], u.called, u.program.Procs = p, append(u.called, c), append(u.program.Procs, p)
+		if u.procs[c], u.program.Procs = p, append(u.program.Procs, p); c.disguise == nil {
+			u.called = append(u.called, c)
+		} else {
+			u.disguised = append(u.disguised, c)
+		}
 	}
 	return p
 }

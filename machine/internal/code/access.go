@@ -39,7 +39,7 @@ func (b *builder) locate(e ir.Expr, write bool) cell {
 func (b *builder) element(e *ir.Index, about *Access) cell {
 	if flat, ok := e.Array.(*ir.Flatten); ok {
 		b.classify(about, b.view(flat.Array).address)
-		return cell{b.flatCell(b.ruled(about), flat, e.Subscripts[0]), about}
+		return cell{b.flatCell(b.ruled(about), flat, e), about}
 	}
 	last := len(e.Subscripts) - 1
 	v := b.subscripted(e, last)

@@ -30,16 +30,17 @@ type builder struct {
 	slots     slotStack
 
 	// Where the builder is:
-	at       diag.Span
-	block    Block
-	self     *Processor
-	context  *Context
-	inlined  int64     // calls in the context
-	pardo    *ir.Pardo // the innermost, within the present proc
-	grid     *Spawn    // of the outer range, if this body only starts the inner range of a grid
-	choosing int       // how many Choose statements it is inside
-	loop     *loopExits
-	call     *activation
+	at         diag.Span
+	block      Block
+	self       *Processor
+	context    *Context
+	inlined    int64     // calls in the context
+	pardo      *ir.Pardo // the innermost, within the present proc
+	grid       *Spawn    // of the outer range, if this body only starts the inner range of a grid
+	subscripts []Reg     // of the row or cell that this body is for, in a pardo that goes row by row
+	choosing   int       // how many Choose statements it is inside
+	loop       *loopExits
+	call       *activation
 
 	// What is in scope:
 	vars    map[*ir.Var]*Binding

@@ -47,6 +47,7 @@ type Body struct {
 	Proc    string     // the name of a proc; empty for other bodies
 	Index   *Binding   // of a pardo's child
 	Exposed []*Binding // the variables declared directly in an spmd block
+	Row     bool       // each frame only starts the processors for one row of an array, and has no name
 	Single  bool       // each frame is a team of its own
 	Alone   bool       // no pardo lies between it and the main program or node
 }

@@ -35,7 +35,7 @@ func (s *survey) visit(node ir.Node, pardo *ir.Pardo, found uses) bool {
 	case *ir.Index:
 		s.strided = s.strided || n.Dim > 0
 	case *ir.Apply:
-		s.keyed = s.keyed || n.Op == ir.RandomInt || n.Op == ir.RandomFloat
+		s.keyed = s.keyed || ir.IsDraw(n)
 	case *ir.Name:
 		s.use(n.Var, pardo, found)
 	case *ir.Assign:

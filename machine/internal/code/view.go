@@ -24,6 +24,10 @@ func (b *builder) dense(v view) view {
 	return v
 }
 
+func (b *builder) isDense(v view) bool {
+	return !b.compiler.survey.strided || slices.Equal(v.strides, b.dense(v).strides)
+}
+
 func (b *builder) regsOf(v view) []Reg {
 	regs := slices.Concat([]Reg{v.address}, v.lows, v.lens)
 	if b.compiler.survey.strided {
@@ -101,10 +105,17 @@ func (b *builder) row(op Op, e *ir.Index, k int, v view) Reg {
 }
 
 // flatCell finds a cell by its place in row-major order.
-func (b *builder) flatCell(op Op, flat *ir.Flatten, index ir.Expr) Reg {
-	v, place := b.view(flat.Array), b.scalar(index)
+func (b *builder) flatCell(op Op, flat *ir.Flatten, e *ir.Index) Reg {
+	v := b.view(flat.Array)
 	op.Fn, op.Explain = arith.Row, subjectOf(flat, 0).badIndex
-	if !b.compiler.survey.strided || slices.Equal(v.strides, b.dense(v).strides) {
+	if last := len(b.subscripts) - 1; last > 0 && isOwnCell(e, b.pardo) {
+		for dim, subscript := range b.subscripts[:last] {
+			v.address = b.compute(Op{Fn: op.Fn, Explain: op.Explain}, v.address, subscript, Zero, v.lens[dim], v.strides[dim])
+		}
+		return b.compute(op, v.address, b.subscripts[last], Zero, v.lens[last], v.strides[last])
+	}
+	place := b.scalar(e.Subscripts[0])
+	if b.isDense(v) {
 		return b.compute(op, v.address, place, Zero, b.product(v.lens), b.one())
 	}
 	for dim := len(v.lens) - 1; dim > 0; dim-- {

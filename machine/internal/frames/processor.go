@@ -95,9 +95,11 @@ func (p Processor) Name(node int) string {
 				parts = append(parts, fmt.Sprint("arm ", c.Arm+1))
 			}
 		}
-		if index := frame.Page.Body.Index; index != nil && index.Var.Name == "" {
-			parts = append(parts, fmt.Sprint("cell ", frame.Word(code.Position)))
-		} else if index != nil {
+		switch index := frame.Page.Body.Index; {
+		case index == nil || frame.Page.Body.Row:
+		case index.Var.Name == "":
+			parts = append(parts, fmt.Sprint("cell ", frame.Word(index.Regs[0])))
+		default:
 			parts = append(parts, fmt.Sprintf("%s=%d", index.Var.Name, frame.Word(index.Regs[0])))
 		}
 	}

@@ -45,10 +45,10 @@ type curve struct {
 
 func grow(c worker.Call, r growRequest) (*growth, error) {
 	analysis := r.analyze(c)
-	if analysis.Program == nil {
+	if analysis.Program() == nil {
 		return nil, analysis.Errors
 	}
-	request, notes, err := r.request(analysis.Program)
+	request, notes, err := r.request(analysis.Program())
 	if err != nil {
 		return nil, err
 	}

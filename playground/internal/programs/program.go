@@ -39,7 +39,7 @@ func (p program) analyze(c worker.Call) *lang.Analysis {
 
 func (p program) job(c worker.Call) (job pram.Job, err error) {
 	analysis := p.analyze(c)
-	if job.Program = analysis.Program; job.Program == nil {
+	if job.Program = analysis.Program(); job.Program == nil {
 		return job, analysis.Errors
 	}
 	if job.Settings, err = p.settings(job.Program); err != nil {

@@ -62,7 +62,7 @@ type field struct {
 // describe gives nil while the program has errors.
 func describe(c worker.Call, p program) (*description, error) {
 	analysis := p.analyze(c)
-	compiled := analysis.Program
+	compiled := analysis.Program()
 	if compiled == nil {
 		return nil, nil
 	}
@@ -77,7 +77,7 @@ func describe(c worker.Call, p program) (*description, error) {
 }
 
 func fieldOf(analysis *lang.Analysis, v *ir.Var, input bool) field {
-	f, file := field{Name: v.Name, Input: input, Type: v.Type.String()}, analysis.Program.File
+	f, file := field{Name: v.Name, Input: input, Type: v.Type.String()}, analysis.Program().File
 	for _, stmt := range analysis.Trees[0].Stmts {
 		decl, ok := stmt.(*syntax.Decl)
 		if !ok || decl.Keyword == "output" || !slices.ContainsFunc(decl.Names, func(name *syntax.Ident) bool { return name.Name == v.Name }) {
