@@ -17,6 +17,16 @@ type cell struct {
 
 func (c cell) quoted() bool { return c.to-c.from > len(c.text) }
 
+// filled counts the cells that are not empty.
+func filled(row []cell) (count int) {
+	for _, c := range row {
+		if c.text != "" {
+			count++
+		}
+	}
+	return count
+}
+
 // A mark is the character between a table's cells.
 type mark byte
 
@@ -118,11 +128,12 @@ func (s *scanner) restOfLine() string {
 	return s.text[s.at:]
 }
 
-// skipLine passes over the rest of a line, and its break.
+// skipLine passes over the rest of a line, and its break. Python's csv module may double the return in that.
 func (s *scanner) skipLine() {
 	if !s.done() && s.text[s.at] != '\n' {
-		if s.at += len(s.restOfLine()); strings.HasPrefix(s.text[s.at:], "\r\n") {
-			s.at++
+		s.at += len(s.restOfLine())
+		if rest := s.text[s.at:]; strings.HasPrefix(rest, "\r\n") || strings.HasPrefix(rest, "\r\r\n") {
+			s.at += strings.IndexByte(rest, '\n')
 		}
 	}
 	s.at = min(s.at+1, len(s.text))

@@ -1,11 +1,12 @@
 package values
 
 import (
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
+	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"pram/internal/files"
@@ -26,6 +27,7 @@ type dataFile struct {
 
 	skipped             []string // phrases, for the note
 	comments, emptyRows int
+	firstGap            int      // where the first empty row inside the data starts, or 0
 	remarks             []string // sentences
 }
 
@@ -171,24 +173,37 @@ func (f *dataFile) shape(rows, width int64) error {
 	default:
 		f.value.Lens = []int64{rows, width}
 	}
-	if rows > 1 && f.startsWithNumbering() {
-		f.remark("The first line of %s was read as data of `%s`. If it is the header that pandas writes, put a # before it.", f.source, f.v.Name)
-	}
 	return nil
 }
 
-// startsWithNumbering reports whether the first line is 0,1,2 and so on, which may be data or headings.
-// A lone 0 starts many a list, so it counts only in a file that is called CSV.
-func (f *dataFile) startsWithNumbering() bool {
-	line, _, _ := strings.Cut(f.text, "\n")
-	column := 0
-	for cell := range strings.SplitSeq(strings.TrimSpace(line), ",") {
-		if cell != strconv.Itoa(column) {
-			return false
-		}
-		column++
+// isNamed reports whether the file's name has one of some endings, packed or not.
+func (f *dataFile) isNamed(endings ...string) bool {
+	return slices.Contains(endings, path.Ext(strings.TrimSuffix(strings.ToLower(f.source), ".gz")))
+}
+
+func (f *dataFile) isSheet() bool { return f.isNamed(".csv", ".tsv") }
+
+// A gap is the empty rows since the last row of data. They count once another such row follows.
+type gap struct{ rows, from int }
+
+func (g *gap) widen(from int) {
+	if g.rows++; g.rows == 1 {
+		g.from = from
 	}
-	return column > 1 || strings.Contains(strings.ToLower(f.source), ".csv")
+}
+
+func (f *dataFile) close(g *gap) {
+	if g.rows > 0 {
+		f.emptyRows, f.firstGap, g.rows = f.emptyRows+g.rows, cmp.Or(f.firstGap, g.from), 0
+	}
+}
+
+// refuseGap is for data of one column, where a spreadsheet saves an empty cell as an empty row.
+func (f *dataFile) refuseGap() error {
+	if f.firstGap == 0 || !f.isSheet() {
+		return nil
+	}
+	return f.blame(f.firstGap, f.firstGap, emptyCell())
 }
 
 func (f *dataFile) skip(format string, args ...any) {

@@ -173,18 +173,30 @@ func TestANoteSaysWhatWasSkipped(t *testing.T) {
 	}
 }
 
-func TestANoteSaysThatNumberedHeadingsWereReadAsData(t *testing.T) {
-	for _, c := range []struct {
-		v               *ir.Var
-		reference, text string
-		noted           bool
-	}{
-		{matrix, "f", "0,1,2\r\n5,6,7\r\n", true}, {edges, "f", "0,1\n5,6\n", true}, {ints, "f:2", "0,1\n5,6\n", true}, {ints, "f.csv", "0\n12\n7\n", true},
-		{matrix, "f", "0,1,3\n5,6,7\n", false}, {matrix, "f", "0 1 2\n5 6 7\n", false}, {matrix, "f", "#0,1,2\n5,6,7\n8,9,0\n", false},
-		{ints, "f.txt", "0\n12\n7\n", false}, {ints, "f.csv", "0,1,2\n", false},
-	} {
-		data, err := readAs(c.v, c.reference, c.text)
+func TestAGapInASheetOfOneColumnIsAnEmptyCell(t *testing.T) {
+	assertRefused(t, named, []reading{
+		{ints, "f.csv\n12\n\n30\n", "f.csv:2:1"}, {ints, "F.TSV\nvalue\r\n12\r\n7\r\n\r\n\r\n30", "F.TSV:4:1"}, {matrix, "f.csv\n12,\n,\n30,", "f.csv:2:1"},
+		{ints, "f.csv:value\nvalue\n12\n\n30", "f.csv:3:1"}, {ints, "f.csv\n,value\n,12\n,\n,30", "f.csv:3:1"},
+	})
+	assertRead(t, named, []reading{
+		{ints, "f.csv\n\nTitle\n\n12\n# dry\n30\n\n\n", "[12, 30]"}, {ints, "f.csv\nvalue\r\r\n12\r\r\n30\r\r\n", "[12, 30]"}, {ints, "f.txt\n12\n\n30", "[12, 30]"},
+		{matrix, "f.csv\n5,6\n\n7,8", "[[5, 6], [7, 8]]"}, {ints, "f.csv:b\na,b\n5,6\n\n7,8", "[6, 8]"}, {ints, "f.csv\n,b\n0,6\n\n1,8", "[6, 8]"},
+	})
+}
+
+func TestHeadingsThatCountFromZero(t *testing.T) {
+	assertRead(t, named, []reading{
+		{ints, "f\n    0\n0  12\n1   7\n", "[12, 7]"}, {matrix, "f\n   0  1\n0  5  6\n1  7  8", "[[5, 6], [7, 8]]"}, {ints, "f\n0\n0 1\n0 1 2", "[0, 0, 1, 0, 1, 2]"},
+		{ints, "f.csv:0\n0\n12\n7", "[12, 7]"}, {edges, "f:1,0\n0,1\n5,6", "[(6, 5)]"}, {variable("b", 2), "f\n0,1\nTrue,False", "[[true, false]]"},
+		{edges, "f.csv\n0,1\n1,2\n2,0", "[(0, 1), (1, 2), (2, 0)]"}, {variable("iif", 1), "f.csv\n0,1,2\n1,2,0.5\n2,0,1.5", "[(0, 1, 2.0), (1, 2, 0.5), (2, 0, 1.5)]"},
+		{floats, "f.csv\n0\n0.5\n1", "[0.0, 0.5, 1.0]"}, {floats, "f.csv\n0.0\n0.5\n1.5", "[0.0, 0.5, 1.5]"}, {floats, "f.csv\n#0\n0.5\n1.5", "[0.5, 1.5]"},
+	})
+	assertRefused(t, named, []reading{
+		{floats, "f.csv\n0\n0.5\n1.0", "may be data, or the headings"}, {variable("f", 2), "f.tsv\n0\t1\n0.5\t1.0\n2.0\t1e-05", "f.tsv:1:1"},
+	})
+	for text, noted := range map[string]bool{"0,1\r\n5,6\r\n": true, "0,2\n5,6": false, "0 1\n5 6": false, "0, 1\n5, 6": false, "0,1\n": false} {
+		data, err := readAs(edges, "f.csv", text)
 		require.NoError(t, err)
-		assert.Equal(t, c.noted, strings.Contains(strings.Join(data.Notes, ""), "read as data"), "%q", c.text)
+		assert.Equal(t, noted, strings.Contains(strings.Join(data.Notes, ""), "read as data"), "%q", text)
 	}
 }

@@ -45,7 +45,7 @@ func (f *dataFile) takesGraph() bool {
 
 // graphByName keeps a Matrix Market file that has lost its first line from being read as plain numbers.
 func (f *dataFile) graphByName() func(*graph) error {
-	if !strings.HasSuffix(strings.TrimSuffix(strings.ToLower(f.source), ".gz"), ".mtx") {
+	if !f.isNamed(".mtx") {
 		return nil
 	}
 	return func(*graph) error {

@@ -51,14 +51,15 @@ func (t *numberLines) read() error {
 		t.width = int64(fields)
 	}
 	t.reserve(len(t.value.Fields))
-	for gap := 0; !t.done(); {
-		comments := t.comments
+	for empty := (gap{}); !t.done(); {
+		from, comments := t.at, t.comments
 		var l line
 		err := t.line(&l)
 		if err == nil && l.numbers > 0 {
-			err, t.emptyRows, gap = t.add(&l), t.emptyRows+gap, 0
+			t.close(&empty)
+			err = t.add(&l)
 		} else if t.comments == comments && t.rows > 0 {
-			gap++
+			empty.widen(from)
 		}
 		if err != nil {
 			if fault, ok := errors.AsType[*diag.Error](err); ok && t.rows == 0 && len(t.skipped) == 0 && fault.Help == "" {
@@ -123,6 +124,9 @@ func (t *numberLines) finish() error {
 	if err := t.resolve(); err != nil {
 		return err
 	}
+	if err := t.refuseGap(); err != nil && !t.uneven && t.first.numbers == 1 {
+		return err
+	}
 	return t.shape(t.rows, t.width)
 }
 
@@ -130,7 +134,7 @@ func (t *numberLines) finish() error {
 func (t *numberLines) line(l *line) error {
 	for field := 0; ; {
 		from := t.at
-		apart, marks, ended := t.gap()
+		apart, marks, ended := t.space()
 		switch {
 		case ended:
 			l.trailing = int64(marks)
@@ -167,9 +171,9 @@ func (t *numberLines) refuseOverflow(from int, l *line) error {
 	return nil
 }
 
-// gap passes over what stands between two numbers, and counts its commas and semicolons, or else its tabs.
+// space passes over what stands between two numbers, and counts its commas and semicolons, or else its tabs.
 // If the line ends there, it passes over the line break too.
-func (t *numberLines) gap() (apart separators, marks int, ended bool) {
+func (t *numberLines) space() (apart separators, marks int, ended bool) {
 	from, tabsSeen := t.at, 0
 	for {
 		r, size := t.peek()

@@ -156,6 +156,9 @@ func (f *dataFile) readRows(top preamble) error {
 	}
 	titles := t.findHeadings(top)
 	f.skipTitles(titles)
+	if err := t.findNumbering(); err != nil {
+		return err
+	}
 	if len(t.headings) > 1 || f.pick != "" {
 		return t.read()
 	}
@@ -176,7 +179,12 @@ func (t *table) findHeadings(top preamble) (titles []textLine) {
 	if len(first) == 0 || len(first) == mostColumns { // too wide for a table
 		return top.lines
 	}
-	if second, _ := t.rowAt(next, t.between); (areNumberedHeadings(first, second) || t.isNamedIn(first)) && !t.hasWordsAbove(top, first) {
+	second, _ := t.rowAt(next, t.between)
+	if t.isPrintedFrame(first, second) {
+		t.headings, t.at = slices.Insert(first, 0, cell{}), next
+		return top.lines
+	}
+	if (areNumberedHeadings(first, second) || t.isNamedIn(first)) && !t.hasWordsAbove(top, first) {
 		t.headings, t.at = first, next
 		return top.lines
 	}
@@ -231,7 +239,7 @@ func (t *table) headingsOn(line textLine, first []cell, last bool) (headings []c
 		}
 		return headings[:1], next
 	}
-	switch filled := len(slices.DeleteFunc(slices.Clone(headings), func(c cell) bool { return c.text == "" })); {
+	switch filled := filled(headings); {
 	case t.between == bySpaces && (line.numbers > 0 || line.gapBelow && strings.TrimSpace(t.text[t.lineBelow():]) == "" && t.pick == ""):
 		return nil, 0 // a sentence that happens to have a word for each number
 	case len(headings) == len(first) && (filled > 1 || headings[0].text == "" || len(first) == 1):
@@ -251,7 +259,7 @@ func (t *table) headingsOn(line textLine, first []cell, last bool) (headings []c
 func (t *table) isNamedIn(row []cell) bool {
 	return slices.ContainsFunc(append(strings.Split(t.pick, ","), t.pick), func(name string) bool {
 		k, err := strconv.Atoi(name)
-		return name != "" && (err != nil || k > len(row)) && slices.ContainsFunc(row, func(c cell) bool { return strings.EqualFold(c.text, name) })
+		return name != "" && (err != nil || k < 1 || k > len(row)) && slices.ContainsFunc(row, func(c cell) bool { return strings.EqualFold(c.text, name) })
 	})
 }
 
@@ -274,25 +282,6 @@ func (t *table) isLabelled(above textLine, row []cell) bool {
 }
 
 func holdsNumber(c cell) bool { return isNumber(c.text) || isMissing(c.text) || couldBeOne(c.text) }
-
-// areNumberedHeadings knows headings that are numbers by the empty corner above the row labels, and
-// by one more sign: quotes, labels that are words, or counting up from 0, or from 1 as the rows do.
-func areNumberedHeadings(row, below []cell) bool {
-	if len(row) < 2 || len(below) == 0 || row[0].text != "" || below[0].text == "" {
-		return false
-	}
-	return row[len(row)-1].quoted() && !below[len(below)-1].quoted() || !holdsNumber(below[0]) ||
-		countsFrom(0, row[1:]) || countsFrom(1, row[1:]) && below[0].text == "1"
-}
-
-func countsFrom(first int, row []cell) bool {
-	for k, c := range row {
-		if c.text != strconv.Itoa(first+k) {
-			return false
-		}
-	}
-	return true
-}
 
 func (f *dataFile) skipTitles(titles []textLine) {
 	switch {

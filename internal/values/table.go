@@ -49,17 +49,23 @@ func (t *table) read() error {
 	}
 	t.reserve(len(t.chosen))
 	var row []cell
-	rows, gap := int64(0), 0
+	rows, empty := int64(0), gap{}
 	for !t.done() {
-		comments := t.comments
-		if row = t.cells(row, t.between, mostColumns+1); !slices.ContainsFunc(row, func(c cell) bool { return c.text != "" }) && (len(row) != 1 || !row[0].quoted()) {
-			gap += 1 - (t.comments - comments)
+		from, comments := t.at, t.comments
+		if row = t.cells(row, t.between, mostColumns+1); filled(row) == 0 && (len(row) != 1 || !row[0].quoted()) {
+			if t.comments == comments {
+				empty.widen(from)
+			}
 			continue
 		}
 		if err := t.add(row, first); err != nil {
 			return t.excuse(err)
 		}
-		rows, t.emptyRows, gap = rows+1, t.emptyRows+gap, 0
+		t.close(&empty)
+		rows++
+	}
+	if err := t.refuseGap(); err != nil && filled(first) == 1 && filled(t.headings) <= 1 {
+		return err
 	}
 	return t.shape(rows, int64(len(t.chosen)))
 }
@@ -75,7 +81,7 @@ func (t *table) excuse(err error) error {
 func (t *table) add(row, first []cell) error {
 	if len(row) < len(t.roles) && slices.ContainsFunc(t.roles[len(row):], func(r role) bool { return r == data }) ||
 		len(row) < len(t.roles) && t.between == bySpaces ||
-		len(row) > len(t.roles) && slices.ContainsFunc(row[len(t.roles):], func(c cell) bool { return c.text != "" }) {
+		len(row) > len(t.roles) && filled(row[len(t.roles):]) > 0 {
 		return t.blame(row[0].from, row[len(row)-1].to, diag.Misuse("this row has %d cells, but the table has %d columns", len(row), len(t.roles)))
 	}
 	for k, role := range t.roles[:min(len(row), len(t.roles))] {
