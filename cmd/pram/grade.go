@@ -35,7 +35,8 @@ type gradeCmd struct {
 
 	Gradebook string            `and:"gradebook" placeholder:"FILE" predictor:"file" help:"A gradebook exported from Canvas, or Moodle's grading worksheet."`
 	Column    string            `placeholder:"NAME" help:"Its column for the grade, if that is not named as the exercise's title."`
-	Columns   map[string]string `placeholder:"PART=HEADING;..." help:"The headings of a worksheet in another language: id, name, group, grade, maximum and comments."`
+	Columns   map[string]string `placeholder:"PART=HEADING;..." help:"The headings of a worksheet in another language: id, name, status, group, grade, maximum, changeable and comments. Give its word for yes as yes=WORD."`
+	Groups    string            `placeholder:"FILE" predictor:"file" help:"The roster of a Canvas group set, so that every member gets the grade."`
 
 	Files gradeFiles `embed:"" group:"Files to write"`
 }
@@ -67,7 +68,7 @@ func (c *gradeCmd) Run(ctx context.Context, s *streams) error {
 	if err != nil {
 		return err
 	}
-	export, err := platform.NewExport(platform.Targets(c.Files), students, append(c.Submissions, c.Gradebook, c.Overrides))
+	export, err := platform.NewExport(platform.Targets(c.Files), students, append(c.Submissions, c.Gradebook, c.Groups, c.Overrides))
 	if err != nil {
 		return err
 	}
@@ -114,11 +115,9 @@ func (c *gradeCmd) gather() (*class.Class, error) {
 	if err != nil {
 		return nil, err
 	}
-	var book *gradebook.Book
-	if c.Gradebook != "" {
-		if book, err = gradebook.Read(c.Gradebook, gradebook.Columns{Title: a.Title, Assignment: c.Column, Moodle: c.Columns}); err != nil {
-			return nil, err
-		}
+	book, err := c.book(a.Title)
+	if err != nil {
+		return nil, err
 	}
 	students, err := class.New(a, found, book, oneStudent)
 	if err == nil && c.Files.Gradescope != "" && a.Penalty(1) > 0 {
@@ -128,6 +127,21 @@ func (c *gradeCmd) gather() (*class.Class, error) {
 		return nil, err
 	}
 	return students, c.override(students)
+}
+
+// book is nil if there is none.
+func (c *gradeCmd) book(title string) (*gradebook.Book, error) {
+	switch {
+	case c.Gradebook == "" && c.Groups != "":
+		return nil, diag.Misuse("--groups needs --gradebook")
+	case c.Gradebook == "":
+		return nil, nil
+	}
+	book, err := gradebook.Read(c.Gradebook, gradebook.Columns{Title: title, Assignment: c.Column, Moodle: c.Columns})
+	if err == nil && c.Groups != "" {
+		err = book.ReadGroups(c.Groups)
+	}
+	return book, err
 }
 
 func (c *gradeCmd) override(students *class.Class) error {

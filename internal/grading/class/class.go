@@ -38,6 +38,7 @@ type Student struct {
 	DaysLate int // 0 if they were on time, or if only Late is known
 
 	label     string // of plain files
+	lateDoubt string // why the worksheet leaves open whether they were late
 	programs  []*assignment.Program
 	overrides []override
 }
@@ -57,6 +58,7 @@ func New(a *assignment.Assignment, files []*submission.File, book *gradebook.Boo
 			c.Students[0].label = files[0].Path
 		}
 	} else {
+		c.dropDoubtfulClaims(files, programs)
 		c.sort(files, programs)
 	}
 	for _, s := range c.Students {
@@ -72,14 +74,19 @@ func New(a *assignment.Assignment, files []*submission.File, book *gradebook.Boo
 	return c, nil
 }
 
-// latenessUnknown reports whether the policy needs to know who was late, and neither Moodle nor the instructor says.
-func (c *Class) latenessUnknown() bool {
-	fromMoodle, told := false, c.Book != nil && c.Book.TellsLateness
+// noteUnknownLateness says so if late work loses points, and nothing tells of some students whether theirs was late.
+func (c *Class) noteUnknownLateness() {
+	var names []string
 	for _, s := range c.Students {
-		fromMoodle = fromMoodle || s.Platform == submission.Moodle
-		told = told || slices.ContainsFunc(s.overrides, func(o override) bool { return o.DaysLate != nil })
+		told := s.Row != nil && c.Book.Platform == submission.Moodle || slices.ContainsFunc(s.overrides, func(o override) bool { return o.DaysLate != nil }) ||
+			!slices.ContainsFunc(s.Files, func(f *submission.File) bool { return !f.TellsLateness() })
+		if !told && (s.Row != nil || s.Platform != "") {
+			names = append(names, s.String())
+		}
 	}
-	return fromMoodle && !told && c.Penalty(1) > 0
+	if names != nil && c.Penalty(1) > 0 {
+		c.Note("no penalty for lateness, since neither a file's name nor a worksheet tells of it: %s", Some(names))
+	}
 }
 
 // Note adds to the Notes.
@@ -92,6 +99,42 @@ type identity struct {
 	row    *gradebook.Row
 	author submission.Author
 	label  string
+}
+
+// dropDoubtfulClaims keeps hw_1_5002_sum.pram and hw_1_5003_sum.pram, whose names only look like Canvas's, from merging into
+// one student's attempts. Unless a row confirms their author, two programs for a problem are one student's only if
+// other students' names stand beside them, and their own names differ, as those in one submission do.
+func (c *Class) dropDoubtfulClaims(files []*submission.File, programs map[*submission.File]*assignment.Program) {
+	type slot struct {
+		author       submission.Author
+		folder, name string
+		problem      *assignment.Problem
+	}
+	names, uploads, doubtful := map[string]bool{}, map[slot]string{}, map[submission.Author]bool{}
+	for _, file := range files {
+		if file.Platform == submission.Canvas {
+			names[file.Student] = true
+		}
+	}
+	for _, file := range files {
+		program := programs[file]
+		if rows, _ := c.rowsOf(file, program, false); rows != nil || program == nil || !file.MayBePlain() {
+			continue
+		}
+		at := slot{file.Author, filepath.Dir(file.Upload.Path), file.Upload.Name, program.Problems[0]}
+		if len(names) == 1 {
+			at.name = ""
+		}
+		if uploads[at] = cmp.Or(uploads[at], file.Upload.Path); uploads[at] != file.Upload.Path && !doubtful[file.Author] {
+			doubtful[file.Author] = true
+			c.Note("graded apart, since no gradebook confirms that they are one student's: %s_%s_*", file.Student, file.ID)
+		}
+	}
+	for _, file := range files {
+		if doubtful[file.Author] {
+			file.DropClaim()
+		}
+	}
 }
 
 func (c *Class) sort(files []*submission.File, programs map[*submission.File]*assignment.Program) {
@@ -130,10 +173,10 @@ func (c *Class) sort(files []*submission.File, programs map[*submission.File]*as
 func newStudent(who identity, file *submission.File, doubt string) *Student {
 	s := &Student{Author: file.Author, Row: who.row, Doubt: doubt, label: who.label}
 	if row := who.row; row != nil {
-		if s.ID != row.ID || s.Platform != submission.Canvas {
+		if s.ID != row.ID || s.Platform != submission.Canvas || row.InGroup(s.Student) {
 			s.Student, s.ID = row.Name, row.ID
 		}
-		s.DaysLate, s.Late = row.DaysLate, row.DaysLate > 0
+		s.DaysLate, s.Late, s.lateDoubt = row.DaysLate, row.DaysLate > 0, row.LateDoubt
 	}
 	return s
 }
@@ -267,13 +310,8 @@ func Some(names []string) string {
 }
 
 // Enter fills in the gradebook, and notes each grade that it changes and each student who gets none.
-// It fails if no submission has a row, which means that the gradebook is another class's, or if
-// late work would get its points in full.
+// It fails if no submission has a row, which means that the gradebook is another class's.
 func (c *Class) Enter() error {
-	if c.latenessUnknown() {
-		return diag.Misuse("late work loses points, but this worksheet does not say who was late, so it was not filled in").
-			Hint("export it in English, with its Status column, or give `days_late` in the overrides: 0 for any one student, if nobody was late")
-	}
 	entered, matched := 0, 0
 	for _, g := range c.Grades {
 		row := g.Student.Row
@@ -288,7 +326,7 @@ func (c *Class) Enter() error {
 			c.Note("not entered: %s is held for review: %s", g.Student, g.Held)
 		default:
 			entered++
-			c.Book.Comment(row, g.StudentReport())
+			c.Book.Comment(row, g.StudentReport(), g.Student.Files)
 			if old, now, changed := c.Book.Enter(row, g.Points/g.MaxPoints); changed {
 				c.Note("changed: %s from %s to %s", row, old, now)
 			}
@@ -301,8 +339,8 @@ func (c *Class) Enter() error {
 	if absent := c.Absent(); absent != nil {
 		c.Note("found no submission of %s", Some(absent))
 	}
-	if c.Book.Inferred != "" {
-		c.Note("the columns were taken by their places: %s; --columns names these, and group and comments", strings.ReplaceAll(c.Book.Inferred, ";", ", "))
+	if c.Book.Inferred != nil {
+		c.Note("the columns were taken by their places: %s; --columns names these, and group, status and comments", strings.Join(c.Book.Inferred, ", "))
 	}
 	c.Note("gradebook: %d entered, %d left as before", entered, len(c.Book.Rows)-entered)
 	return nil

@@ -92,6 +92,8 @@ func (c *Class) choose(m *Mark, s *Student, attempts []*attempt) {
 		}
 	}
 	switch days := s.daysLate(chosen.file); {
+	case s.lateDoubt != "" && c.Penalty(1) > 0:
+		m.Held = cmp.Or(m.Held, "cannot tell whether it was late: "+s.lateDoubt)
 	case c.Penalty(days) == 0:
 	case s.DaysLate > 0:
 		m.Remarks = append(m.Remarks, fmt.Sprintf("%s late, which costs %s of the points", prose.Count(days, "day"), grade.Percent(c.Penalty(days))))

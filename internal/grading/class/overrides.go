@@ -95,7 +95,7 @@ func (c *Class) assign(o override) error {
 			return diag.Misuse("%q fits both %s and %s", name, students[0], s).Hint("use the student's id")
 		}
 		if s.overrides = append(s.overrides, o); o.DaysLate != nil {
-			s.DaysLate, s.Late = *o.DaysLate, *o.DaysLate > 0
+			s.DaysLate, s.Late, s.lateDoubt = *o.DaysLate, *o.DaysLate > 0, ""
 		}
 	}
 	return nil

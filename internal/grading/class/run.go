@@ -29,9 +29,7 @@ type attempt struct {
 // Grade sets the grades, and calls progress as programs are done. If the context ends, it
 // returns that error, and the grades are those of the students who were finished.
 func (c *Class) Grade(ctx context.Context, seed uint64, progress func(done, all int)) error {
-	if c.latenessUnknown() {
-		c.Note("these scores are before any penalty for lateness, which Moodle tells only in a worksheet in English")
-	}
+	c.noteUnknownLateness()
 	queue, attempts := c.plan()
 	workers := max(min(runtime.GOMAXPROCS(0), len(queue)), 1)
 	suites, resources := map[*assignment.Problem]*grade.Suite{}, grade.SharedBy(workers)

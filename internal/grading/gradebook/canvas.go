@@ -5,6 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"pram/internal/grading/submission"
+	"pram/lang/diag"
 )
 
 // readCanvas reads a gradebook that has a column per assignment, titled `Name (id)`, and
@@ -55,4 +58,37 @@ func (b *Book) canvasColumn(wanted string, points []cell) (int, error) {
 		return 0, fault.Hint("create the assignment in Canvas, and export the gradebook again")
 	}
 	return 0, fault.Hint("name one with --column: %s", strings.Join(titles, "; "))
+}
+
+// ReadGroups learns who is in which group from the roster of a Canvas group set, since the gradebook does not say.
+func (b *Book) ReadGroups(path string) error {
+	if b.Platform != submission.Canvas {
+		return diag.Misuse("--groups is for Canvas; Moodle's worksheet lists the groups itself")
+	}
+	data, err := readFile(path)
+	if err != nil {
+		return err
+	}
+	s, err := newSheet(path, data)
+	if err != nil {
+		return err
+	}
+	const id, group = "canvas_user_id", "group_name"
+	if !s.findHeader(func(records [][]cell) bool { return find(records[0], id) >= 0 && find(records[0], group) >= 0 }) {
+		return diag.Misuse("%s has no columns %s and %s", path, id, group).Hint("download the roster from the group set's page in Canvas")
+	}
+	if err := s.checkWidths(); err != nil {
+		return err
+	}
+	for _, record := range s.records[1:] {
+		name := s.under(record, group)
+		for _, r := range b.rows[key{"id", asID(s.under(record, id))}] {
+			if r.group != "" && r.group != name {
+				return s.fault(record[0], "%s is also in the group %q", r, r.group)
+			}
+			r.group = name
+		}
+	}
+	b.index()
+	return nil
 }

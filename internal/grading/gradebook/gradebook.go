@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"pram/internal/files"
 	"pram/internal/grading/submission"
 	"pram/lang/diag"
 )
@@ -25,19 +26,18 @@ type Book struct {
 	*sheet
 	Platform submission.Platform
 	Rows     []*Row
-	// TellsLateness is set if the rows' DaysLate is known.
-	TellsLateness bool
-	// Inferred says which columns were taken for what, if their headings did not.
-	Inferred string
+	// Inferred says which columns were taken for what, where their headings did not.
+	Inferred []string
 
 	rows map[key][]*Row
 }
 
 // Row is a student who can take a grade.
 type Row struct {
-	ID, Name string
-	DaysLate int
-	Locked   string // why the grade must stay as it is
+	ID, Name  string
+	DaysLate  int
+	LateDoubt string // why Moodle's worksheet leaves open whether the work was late
+	Locked    string // why the grade must stay as it is
 
 	blindName string // under blind marking, every file has the word for a participant in place of a name
 	group     string
@@ -58,16 +58,24 @@ type Columns struct {
 
 // Read opens a gradebook and finds the assignment in it.
 func Read(path string, columns Columns) (*Book, error) {
+	data, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data, columns)
+}
+
+func readFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, diag.Misuse("cannot read the gradebook: %v", err)
+		return nil, files.Unreadable(path, err)
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, maxSize+1))
 	if err != nil || len(data) > maxSize {
 		return nil, diag.Misuse("%s is no file of at most %d MiB", path, maxSize>>20)
 	}
-	return Parse(path, data, columns)
+	return data, nil
 }
 
 // Parse is Read for a file that is at hand.
@@ -77,15 +85,8 @@ func Parse(name string, data []byte, columns Columns) (*Book, error) {
 		return nil, err
 	}
 	b := &Book{sheet: s}
-	// A spreadsheet saves with the separator of its locale; the header shows which it was.
-	for _, separator := range ",;\t|" {
-		s.split(separator)
-		for k := range s.records {
-			if b.Platform = platformOf(s.records[k:], columns); b.Platform != "" {
-				s.records = s.records[k:]
-				return b, b.readRows(columns)
-			}
-		}
+	if s.findHeader(func(records [][]cell) bool { b.Platform = platformOf(records, columns); return b.Platform != "" }) {
+		return b, b.readRows(columns)
 	}
 	return nil, diag.Misuse("%s has no header of a Canvas gradebook or a Moodle grading worksheet", name).
 		Hint("Canvas's has the columns Student and ID; in Moodle's, name the column of participants with --columns id=HEADING")

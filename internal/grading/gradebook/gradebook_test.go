@@ -63,7 +63,7 @@ func TestTheIDAndTheNameMustAgree(t *testing.T) {
 		{"n_student101", "", "101"},
 		{"student_2102", "", "102"},
 		{"student_41102", "", "1102"},
-		{"student2", "101", "the row with the id 101 has another name, Één, Student"},
+		{"student2", "101", "the row with the id 101 has another name, Één, Student; if this is a group's work, pass --groups"},
 		{"student2", "2026", "no row has this name and id"},
 		{"student_3102", "", "no row has this name and id"},
 	} {
@@ -97,6 +97,13 @@ func TestMoodleSaysHowLate(t *testing.T) {
 		days = append(days, row.DaysLate)
 	}
 	assert.Equal(t, []int{3, 1, 1, 0}, days)
+	for status, unread := range map[string]bool{
+		"Zur Bewertung abgegeben - Bewertet": false, "Submitted - Extension granted until: 3 May 2027": false,
+		"Zur Bewertung abgegeben - 2 Tage später": true, "已提交 - 5 分钟之后": true,
+	} {
+		_, doubt := daysLate(status)
+		assert.Equal(t, unread, doubt != "", status)
+	}
 }
 
 func TestHoweverItWasSavedOnlyTheGradeChanges(t *testing.T) {
@@ -139,6 +146,7 @@ func TestARegradeTellsWhatItChanges(t *testing.T) {
 func TestAReportReplacesAnOldOneAndNoCommentOfTheInstructors(t *testing.T) {
 	const report = "<pre>[pram report]\na &lt;b&gt; &#178;\n[end of pram report]</pre>"
 	const unmarked = "a.pram: 0% (0 of 10 points)     failed 0/1 test: example  "
+	const refused = "a.pram: 0% (0 of 10 points)      error: no    --&gt; a.pram:1:3     |   1 | x := 0"
 	exported := html.UnescapeString(strings.NewReplacer("<pre>", "", "</pre>", "", "\n", " ").Replace(report))
 	for old, want := range map[string]string{
 		"":                                report,
@@ -147,14 +155,22 @@ func TestAReportReplacesAnOldOneAndNoCommentOfTheInstructors(t *testing.T) {
 		"Good. " + exported + " Come by.": "Good. " + report + " Come by.",
 		`<pre class="pram">old</pre>Well`: report + "Well",
 
-		"Good. " + unmarked + "at n = 5, total is 0, but should be 14":                             "Good. " + report,
-		unmarked + "passed 2/2 work  within 8 * log2(n) + 20 see me":                               report + " see me",
-		unmarked + "actual total = 0  run with  --model erew --seed 3 It should be 14.":            report + " It should be 14.",
-		unmarked + "work / (n)  32  130  660  4.06  2,048  20,482  40,980  10.00 5 points are off": report + " 5 points are off",
-		"a.pram: 0% (0 of 10 points)  syntax error: expected a name Come by.":                      report + "  syntax error: expected a name Come by.",
+		"Good. " + unmarked + "at n = 5, total is 0, but should be 14":                                        "Good. " + report,
+		unmarked + "passed 2/2 work  within 8 * log2(n) + 20 see me":                                          report + " see me",
+		unmarked + "actual total = 0  run with  --model erew --seed 3 It should be 14.":                       report + " It should be 14.",
+		unmarked + "work / (n)  32  130  660  4.06  2,048  20,482  40,980  10.00 5 points are off":            report + " 5 points are off",
+		unmarked + "failed 0/1 steps  on a hidden test your number of steps grows faster than log² n, see me": report + ", see me",
+		unmarked + "passed 1/1 model  erew   You passed 3/4 of it.":                                           report + "   You passed 3/4 of it.",
+
+		// As Moodle exports them, with three spaces for a line break.
+		"Good. my sum.pram: 0% (0 of 10 points)      cannot read the file: it is too large   see me":              "Good. " + report + "   see me",
+		refused + "     |   ^^ here     = help: write `Sum = 0` on EREW   see me":                                 report + "   see me",
+		refused + "     |   ^^ hereSee me":                                                                        report + "See me",
+		refused + "     = help: this exercise asks for:             input A: int[n]             output S: int[n]": report,
+		refused + "     run with  --model erew --seed 1     printed     Sum is 3     done      see me":            report + "      see me",
 	} {
 		book := parsed(t, strings.Replace(moodle, "COMMENT", `"`+strings.ReplaceAll(old, `"`, `""`)+`"`, 1))
-		book.Comment(book.Rows[0], "a <b> ²\n")
+		book.Comment(book.Rows[0], "a <b> ²\n", []*submission.File{{Path: "class/my sum.pram"}})
 		assert.Equal(t, want, parsed(t, written(t, book)).Rows[0].comment.raw, old)
 	}
 }
@@ -165,7 +181,7 @@ Teilnehmer/in7,Student 1,Abgegeben,Rot,"10,00","10,00",Ja,
 Teilnehmer/in8,Student 2,Abgegeben,Rot,"10,00","10,00",Ja,
 `
 	book := parsed(t, german)
-	assert.Equal(t, "grade=Bewertung;id=ID;maximum=Bestwertung;name=Vollständiger Name", book.Inferred)
+	assert.Equal(t, []string{"grade=Bewertung", "id=ID", "maximum=Bestwertung", "name=Vollständiger Name", "changeable=Bewertung kann geändert werden"}, book.Inferred)
 	assert.Equal(t, "8", found(book, submission.Moodle, "Student 2", "8"))
 
 	book, err := Parse("grades.csv", []byte(german), Columns{Moodle: map[string]string{"group": "Gruppe", "comments": "feedback als kommentar"}})
@@ -175,6 +191,23 @@ Teilnehmer/in8,Student 2,Abgegeben,Rot,"10,00","10,00",Ja,
 
 	_, err = Parse("grades.csv", []byte(strings.ReplaceAll(german, `Rot,"10,00"`, "Rot,gut")), Columns{})
 	require.ErrorContains(t, err, "cannot tell which columns")
+}
+
+func TestALockHoldsInAnyLanguage(t *testing.T) {
+	locks := func(headings, first, second string, given map[string]string) string {
+		text := "A,B,C,D,E," + headings + "\nP 7,Student 1,s,,10.00," + first + "\nP 8,Student 2,s,1.00,10.00," + second + "\n"
+		book, err := Parse("grades.csv", []byte(text), Columns{Moodle: given})
+		if err != nil {
+			return err.Error()
+		}
+		return fmt.Sprint(book.Rows[0].Locked != "", book.Rows[1].Locked != "")
+	}
+	assert.Equal(t, "false true", locks("F,G", "Ja,-", "Nein,3. Mai", nil))
+	assert.Equal(t, "true false", locks("F,G,H", "Publié,Non,-", "Non évalué,Oui,-", nil), "after the marking workflow's state")
+	assert.Equal(t, "false false", locks("F", "-", "3 maja", nil), "with no such column")
+	assert.Equal(t, "false true", locks("F,G", "-,Ndiyo", "-,Hapana", map[string]string{"changeable": "G", "yes": "ndiyo"}))
+	assert.Contains(t, locks("F", "Ndiyo", "Hapana", nil), `the column "F" says of no grade that it can be changed`)
+	assert.Contains(t, locks("F", "Nein", "Nein", nil), "all may be locked")
 }
 
 func TestAnUnclearGradebookIsRefusedWithItsCause(t *testing.T) {
@@ -212,7 +245,7 @@ func FuzzParse(f *testing.F) {
 		}
 		for _, row := range book.Rows {
 			book.Enter(row, 1)
-			book.Comment(row, "a report")
+			book.Comment(row, "a report", nil)
 		}
 		assert.Len(t, parsed(t, written(t, book)).Rows, len(book.Rows))
 	})

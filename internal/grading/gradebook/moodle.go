@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"pram/lang/diag"
 )
@@ -16,7 +17,11 @@ import (
 // english has the heading of each column that a user may name.
 var english = map[string]string{
 	"id": "Identifier", "name": "Full name", "group": "Group", "grade": "Grade", "maximum": "Maximum grade", "comments": "Feedback comments",
+	"status": "Status", "changeable": "Grade can be changed",
 }
+
+// yesWords are how languages say that a grade can be changed. Any other word is taken for a lock.
+var yesWords = strings.Fields("yes ja oui sí si sì sim da да так tak ano áno igen kyllä jah jā taip já bai ie evet ναι כן نعم بله ya có ใช่ はい 예 네 是")
 
 // participant matches an identifier in any language: a word, and then the number.
 var participant = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\D+?) ?(\d+)$`) })
@@ -43,19 +48,22 @@ func (b *Book) readMoodle(columns Columns) error {
 	if err != nil {
 		return err
 	}
-	b.TellsLateness = b.Inferred == "" && at["id"] == find(b.records[0], english["id"]) && find(b.records[0], "status") >= 0
+	yes, err := b.findYes(at, columns.Moodle["yes"])
+	if err != nil {
+		return err
+	}
 	for _, record := range b.records[1:] {
 		identifier := participant().FindStringSubmatch(record[at["id"]].text)
 		if identifier == nil {
 			return b.fault(record[0], "%q is no participant's identifier", record[at["id"]].text).Hint("download the worksheet again")
 		}
-		r := &Row{ID: identifier[2], Name: identifier[1], blindName: identifier[1], grade: record[at["grade"]], DaysLate: daysLate(b.under(record, "status")),
+		r := &Row{ID: identifier[2], Name: identifier[1], blindName: identifier[1], grade: record[at["grade"]],
 			logins: []string{b.under(record, "id number"), b.under(record, "username")}}
 		if r.maximum, err = b.maximumIn(record[at["maximum"]]); err != nil {
 			return err
 		}
 		r.readOptional(record, at)
-		if strings.EqualFold(b.under(record, "grade can be changed"), "no") {
+		if at["changeable"] >= 0 && !strings.EqualFold(record[at["changeable"]].text, yes) {
 			r.Locked = "has a locked grade"
 		}
 		b.Rows = append(b.Rows, r)
@@ -69,6 +77,9 @@ func (r *Row) readOptional(record []cell, at map[string]int) {
 	}
 	if at["group"] >= 0 {
 		r.group = record[at["group"]].text
+	}
+	if r.LateDoubt = "the worksheet has no column Status; name it with --columns status=HEADING"; at["status"] >= 0 {
+		r.DaysLate, r.LateDoubt = daysLate(record[at["status"]].text)
 	}
 	if at["comments"] >= 0 {
 		r.comment = &record[at["comments"]]
@@ -86,9 +97,10 @@ func (b *Book) moodleColumns(columns Columns) (map[string]int, error) {
 	header, at := b.records[0], map[string]int{}
 	given := map[string]string{"grade": columns.Assignment}
 	maps.Copy(given, columns.Moodle)
+	delete(given, "yes") // a word in the cells, and no heading
 	for _, part := range slices.Sorted(maps.Keys(given)) {
 		if english[part] == "" {
-			return nil, diag.Misuse("--columns has no part %q", part).Hint("it has %s", strings.Join(slices.Sorted(maps.Keys(english)), ", "))
+			return nil, diag.Misuse("--columns has no part %q", part).Hint("it has %s and yes", strings.Join(slices.Sorted(maps.Keys(english)), ", "))
 		}
 		if given[part] != "" && find(header, given[part]) < 0 {
 			return nil, b.fault(header[0], "there is no column %q", given[part])
@@ -104,20 +116,20 @@ func (b *Book) moodleColumns(columns Columns) (map[string]int, error) {
 		return nil, b.fault(header[0], "cannot tell which columns hold the grade and the maximum grade").
 			Hint("grade the assignment by points, not by a scale, or name them with --columns 'grade=HEADING;maximum=HEADING'")
 	}
+	if at["changeable"] < 0 && at["maximum"] != find(header, english["maximum"]) {
+		b.inferLock(at)
+	}
 	return at, nil
 }
 
 // inferColumns relies on Moodle's fixed order, in any language: the identifier comes first, then the
 // name, and the grade stands just before the maximum, the one number that all rows share.
 func (b *Book) inferColumns(at map[string]int) {
-	inAllRows := func(column int, holds func(text string) bool) bool {
-		return len(b.records) > 1 && !slices.ContainsFunc(b.records[1:], func(record []cell) bool { return !holds(record[column].text) })
-	}
 	isNumber := func(text string) bool { _, ok := number(text); return ok }
 	var maxima []int
 	for column := 3; column < len(b.records[0]); column++ {
-		if inAllRows(column, func(text string) bool { return isNumber(text) && text == b.records[1][column].text }) &&
-			inAllRows(column-1, func(text string) bool { return text == "" || isNumber(text) }) {
+		if b.inAllRows(column, func(text string) bool { return isNumber(text) && text == b.records[1][column].text }) &&
+			b.inAllRows(column-1, func(text string) bool { return text == "" || isNumber(text) }) {
 			maxima = append(maxima, column)
 		}
 	}
@@ -125,13 +137,61 @@ func (b *Book) inferColumns(at map[string]int) {
 	if last := len(maxima) - 1; last == 0 || last == 1 && maxima[0] == maxima[1]-1 { // all may have the same grade too
 		inferred["grade"], inferred["maximum"] = maxima[last]-1, maxima[last]
 	}
-	var taken []string
 	for _, part := range slices.Sorted(maps.Keys(inferred)) {
 		if at[part] < 0 && inferred[part] < len(b.records[0]) {
-			at[part], taken = inferred[part], append(taken, fmt.Sprintf("%s=%s", part, b.records[0][inferred[part]].text))
+			b.infer(at, part, inferred[part])
 		}
 	}
-	b.Inferred = strings.Join(taken, ";")
+}
+
+// inferLock finds the column of yes and no. It follows the maximum, or else the marking workflow's state does, and it follows that.
+func (b *Book) inferLock(at map[string]int) {
+	isWord := func(text string) bool {
+		return strings.ContainsFunc(text, unicode.IsLetter) && !strings.ContainsFunc(text, unicode.IsDigit)
+	}
+	lock := at["maximum"]
+	for next := lock + 1; next <= at["maximum"]+2 && next < len(b.records[0]) && next != at["comments"] && b.inAllRows(next, isWord); next++ {
+		if lock = next; b.wordIn(lock, yesWords) != "" {
+			break
+		}
+	}
+	if lock > at["maximum"] {
+		b.infer(at, "changeable", lock)
+	}
+}
+
+func (b *Book) infer(at map[string]int, part string, column int) {
+	at[part], b.Inferred = column, append(b.Inferred, part+"="+b.records[0][column].text)
+}
+
+func (b *Book) inAllRows(column int, holds func(text string) bool) bool {
+	return len(b.records) > 1 && !slices.ContainsFunc(b.records[1:], func(record []cell) bool { return !holds(record[column].text) })
+}
+
+// wordIn is one of some words that a column has, or is empty.
+func (b *Book) wordIn(column int, words []string) string {
+	for _, record := range b.records[1:] {
+		if find(record[column:column+1], words...) >= 0 {
+			return record[column].text
+		}
+	}
+	return ""
+}
+
+// findYes finds the word with which the worksheet says that a grade can be changed.
+func (b *Book) findYes(at map[string]int, given string) (string, error) {
+	column, words := at["changeable"], yesWords
+	if given != "" {
+		words = []string{given}
+	}
+	if column < 0 || len(b.records) == 1 {
+		return "", nil
+	}
+	if yes := b.wordIn(column, words); yes != "" {
+		return yes, nil
+	}
+	return "", b.fault(b.records[0][column], "the column %q says of no grade that it can be changed, so all may be locked", b.records[0][column].text).
+		Hint("unlock them in Moodle, or give the worksheet's word for yes with --columns yes=WORD")
 }
 
 var lateness = sync.OnceValue(func() *regexp.Regexp {
@@ -139,14 +199,19 @@ var lateness = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // daysLate reads a status such as "Submitted for grading - 2 days 3 hours late". A day begun counts.
-func daysLate(status string) (days int) {
-	late := lateness().FindStringSubmatch(strings.ToLower(status))
-	if late == nil {
-		return 0
+// In any language, the status of late work has a number in it.
+func daysLate(status string) (days int, doubt string) {
+	lower := strings.ToLower(status)
+	if late := lateness().FindStringSubmatch(lower); late != nil && late[0] != "late" {
+		years, _ := strconv.Atoi(late[1])
+		if days, _ = strconv.Atoi(late[2]); late[3] != "" {
+			days++
+		}
+		return 365*years + days, ""
 	}
-	years, _ := strconv.Atoi(late[1])
-	if days, _ = strconv.Atoi(late[2]); late[3] != "" {
-		days++
+	isEnglish := slices.ContainsFunc([]string{"extension granted", "overdue", " early"}, func(words string) bool { return strings.Contains(lower, words) })
+	if isEnglish || !strings.ContainsFunc(status, unicode.IsDigit) {
+		return 0, ""
 	}
-	return 365*years + days
+	return 0, fmt.Sprintf("the status is %q; give `days_late` in the overrides, or export the worksheet in English", strings.Trim(status, " -"))
 }

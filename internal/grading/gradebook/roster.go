@@ -43,6 +43,9 @@ func (r *Row) names() (names []string) {
 	return names
 }
 
+// InGroup reports whether a name is that of the row's group.
+func (r *Row) InGroup(name string) bool { return r.group != "" && squashed(name) == squashed(r.group) }
+
 // Find gives the row that a platform's file name surely means, or all rows of a group. Otherwise it says why it cannot.
 func (b *Book) Find(a submission.Author) (_ []*Row, doubt string) {
 	switch {
@@ -55,7 +58,11 @@ func (b *Book) Find(a submission.Author) (_ []*Row, doubt string) {
 	for end := len(a.Student) - 1; end >= 0 && a.Platform == submission.Canvas && a.ID == ""; end-- { // a quiz joins the two
 		students = append(students, b.agreeing(a.Student[:end], a.Student[end:])...)
 	}
-	switch members, sameID := b.rows[key{"group", squashed(a.Student)}], b.rows[key{"id", a.ID}]; {
+	members, sameID := b.rows[key{"group", squashed(a.Student)}], b.rows[key{"id", a.ID}]
+	if a.Platform == submission.Canvas && (sameID == nil || !slices.Contains(members, sameID[0])) { // it gives a group the id of a member
+		members = nil
+	}
+	switch {
 	case members != nil && (students == nil || slices.Contains(members, students[0])):
 		if slices.ContainsFunc(members, func(r *Row) bool { return r.group != members[0].group }) {
 			return nil, "several groups have such a name"
@@ -65,6 +72,8 @@ func (b *Book) Find(a submission.Author) (_ []*Row, doubt string) {
 		return students, ""
 	case students != nil:
 		return nil, "several rows have this name and id"
+	case sameID != nil && a.Platform == submission.Canvas && sameID[0].group == "":
+		return nil, fmt.Sprintf("the row with the id %s has another name, %s; if this is a group's work, pass --groups", a.ID, sameID[0].Name)
 	case sameID != nil:
 		return nil, fmt.Sprintf("the row with the id %s has another name, %s", a.ID, sameID[0].Name)
 	}

@@ -47,6 +47,21 @@ func newSheet(name string, data []byte) (*sheet, error) {
 	return s, err
 }
 
+// findHeader splits the text, and drops the records above the header. A spreadsheet saves with the
+// separator of its locale, and the header shows which it was.
+func (s *sheet) findHeader(isFirstOf func(records [][]cell) bool) bool {
+	for _, separator := range ",;\t|" {
+		s.split(separator)
+		for k := range s.records {
+			if isFirstOf(s.records[k:]) {
+				s.records = s.records[k:]
+				return true
+			}
+		}
+	}
+	return false
+}
+
 var loneReturn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\r+\n?`) })
 
 // split cuts the text into records.
@@ -92,7 +107,7 @@ func (s *sheet) checkWidths() error {
 	for _, record := range s.records {
 		if len(record) != len(s.records[0]) {
 			return s.fault(record[0], "this row has %d cells, and the header has %d", len(record), len(s.records[0])).
-				Hint("export the gradebook again")
+				Hint("export it again")
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package submission
 
 import (
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -76,9 +77,19 @@ func (f *File) claim(name string, isFolder bool) {
 			continue
 		}
 		end, f.Author = len(match[0]), Author{s.platform, part("student"), part("id"), part("late") != "", part("anonymous") != ""}
+		f.Upload = Upload{f.Path, name[end:]}
 		f.attachment, _ = strconv.ParseInt(part("attachment"), 10, 64)
 	}
 	if !isFolder && end < len(name) {
 		f.Name = name[end:]
 	}
 }
+
+// TellsLateness reports whether the name would say so if the file were late. That of a Canvas quiz does not.
+func (a Author) TellsLateness() bool { return a.Platform == Canvas && a.ID != "" }
+
+// MayBePlain reports whether nothing but two numbers in its name makes the claim.
+func (a Author) MayBePlain() bool { return a.TellsLateness() && !a.Late && !a.Anonymous }
+
+// DropClaim makes it a plain file.
+func (f *File) DropClaim() { f.Author, f.Name, f.attachment = Author{}, filepath.Base(f.Path), 0 }

@@ -62,8 +62,8 @@ func dropFalseClaims(found []*File) {
 		texts[name], common[name] = f.Text, common[name] || seen && text != f.Text
 	}
 	for _, f := range found {
-		if name := filepath.Base(f.Path); common[name] && f.Platform == Canvas && f.Name != name {
-			f.Author, f.Name, f.attachment = Author{}, name, 0
+		if common[filepath.Base(f.Path)] && f.Platform == Canvas && f.Upload.Path == f.Path {
+			f.DropClaim()
 		}
 	}
 }

@@ -20,6 +20,7 @@ type File struct {
 	Path string // inside a zip, the zip's path and then the entry's
 	Name string // as its author called it, without folders or what a platform added
 	Author
+	Upload  Upload   // whose name makes that claim
 	Folders []string // the names of those around it, up to the one that was given
 
 	Text  string
@@ -28,6 +29,12 @@ type File struct {
 
 	download   int   // which of the given folders and zips holds it
 	attachment int64 // Canvas numbers files in the order of their upload
+}
+
+// Upload is what a platform named after its author: a file, or a zip or a folder around it.
+type Upload struct {
+	Path string
+	Name string // without what the platform added
 }
 
 // Source is the file for the compiler. Its name hides the folders in which the staff keep it.
