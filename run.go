@@ -24,6 +24,7 @@ type Run struct {
 type Result struct {
 	machine.Report
 	Actions int64 // as Limits.Actions counts them
+	Effort  int64 // as Limits.Effort counts it
 	Seed    uint64
 	Notes   []string           // the job's, and on its prices
 	Outputs []machine.Variable // nil unless the run finished
@@ -46,7 +47,7 @@ func (r *Run) Finish(ctx context.Context) (*Result, error) {
 
 // Summary returns the costs so far.
 func (r *Run) Summary() *Result {
-	result := &Result{Report: r.Report(), Actions: r.Actions(), Seed: r.job.Settings.Seed, Notes: r.job.Notes, Profiled: r.job.Profile}
+	result := &Result{Report: r.Report(), Actions: r.Actions(), Effort: r.Effort(), Seed: r.job.Settings.Seed, Notes: r.job.Notes, Profiled: r.job.Profile}
 	if r.Lowering != nil {
 		result.Network = new(r.Lowering.Report())
 		if r.job.Profile {

@@ -60,6 +60,9 @@ func (m *Machine) Actions() int64 {
 	return m.costs.allWork + m.costs.free + m.scalar.Free + m.frames.Started + m.heap.Declared
 }
 
+// Effort is the count so far that Limits.Effort bounds.
+func (m *Machine) Effort() int64 { return m.meter.Spent() }
+
 // checkActions need not come after each, since only the total matters.
 func (m *Machine) checkActions() *diag.Error {
 	if limit := m.config.Limits.Actions; limit > 0 && m.Actions() > limit {

@@ -53,6 +53,7 @@ func (m *Machine) settle(until int64) *diag.Error {
 			if i == len(b.Groups) {
 				break
 			}
+			m.meter.Add(int64(len(b.Groups))) // finding and moving a group passes over the others
 			stmt := b.Groups[i].Stmt
 			if stmt.Kind == code.Exchange {
 				if err := m.exchange(b, i); err != nil {
