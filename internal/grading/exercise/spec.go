@@ -44,7 +44,8 @@ type Spec struct {
 	Params    []string `toml:"params,omitempty"` // those that no input's size implies
 	Inputs    []string `toml:"inputs"`
 	Outputs   []string `toml:"outputs"`
-	Tolerance float64  `toml:"tolerance"` // for floats
+	Tolerance float64  `toml:"tolerance"`          // for floats
+	LargestN  int64    `toml:"largest_n,omitzero"` // that the problem promises, or 0
 	// OutputWeights splits each test's points among the outputs. Without it they are all or nothing.
 	OutputWeights map[string]float64 `toml:"output_weights,omitempty,inline"`
 

@@ -27,6 +27,8 @@ func (e *Exercise) validate() error {
 		return fault("model_points", "points are a number from 0 to a million")
 	case !(e.Tolerance >= 0 && e.Tolerance < 1):
 		return fault("tolerance", "the tolerance is a number from 0 to below 1")
+	case e.LargestN < 0:
+		return fault("largest_n", "a size cannot be negative")
 	case e.MaxReferences < 1:
 		return fault("max_references", "a statement needs at least one reference")
 	}

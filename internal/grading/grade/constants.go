@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -11,6 +12,7 @@ import (
 	"pram/internal/grading/exercise"
 	"pram/lang/diag"
 	"pram/lang/ir"
+	"pram/lang/syntax"
 )
 
 // This file finds the numbers in a program's text, and compiles the program with others in their places.
@@ -18,11 +20,23 @@ import (
 // smallestConstant leaves the 2 of halving alone, and other numbers too small to hide anything.
 const smallestConstant = 4
 
-// A literal is a whole number that the student wrote, perhaps as a float or as `maxint`.
+// A literal is a whole number that the student wrote: in digits, as `maxint`, or by writing something so many times.
 type literal struct {
 	at      diag.Span
 	value   int64
 	isFloat bool
+	repeat  *repeat
+}
+
+// edits put another value in the literal's place.
+func (l literal) edits(value int64) []diag.Edit {
+	switch {
+	case l.repeat != nil:
+		return l.repeat.shortened(value)
+	case l.isFloat:
+		return []diag.Edit{{Span: l.at, Text: fmt.Sprint(value, ".0")}}
+	}
+	return []diag.Edit{{Span: l.at, Text: fmt.Sprint(value)}}
 }
 
 // A constant is literals that may mean one thing. Some may be off by one, as the 19 of `19..0` is beside `0..<20`.
@@ -33,12 +47,21 @@ type constant struct {
 
 func (c constant) String() string {
 	first := c.places[slices.IndexFunc(c.places, func(l literal) bool { return l.value == c.value })]
+	if first.repeat != nil {
+		return fmt.Sprintf("%s on line %d", first.repeat.noun, first.at.Line())
+	}
 	return fmt.Sprintf("%s on line %d", diag.Shorten(first.at.Text(), 30), first.at.Line())
 }
 
 // literalsOf lists the numbers that could hide growth, in the order of the text.
-func literalsOf(program *ir.Program) []literal {
+func literalsOf(program *ir.Program, tree *syntax.File) []literal {
 	found, exempt := map[diag.Span]literal{}, denominators(program)
+	for _, r := range repeatsOf(tree) {
+		found[r.at] = literal{at: r.at, value: int64(len(r.rounds)), repeat: r}
+		for _, at := range r.varyingNumbers() {
+			exempt[at] = true
+		}
+	}
 	charged(program.Main, func(node ir.Node) bool {
 		if l, ok := asLiteral(node); ok && l.at.File == program.File && l.value >= smallestConstant-1 && !exempt[l.at] {
 			found[l.at] = l
@@ -62,9 +85,9 @@ func asLiteral(node ir.Node) (_ literal, ok bool) {
 	}
 	if number.T == ir.Float {
 		x := math.Float64frombits(uint64(number.Word))
-		return literal{number.At, int64(x), true}, err == nil && x == written && x == math.Trunc(x) && x < math.MaxInt64
+		return literal{at: number.At, value: int64(x), isFloat: true}, err == nil && x == written && x == math.Trunc(x) && x < math.MaxInt64
 	}
-	return literal{number.At, number.Word, false}, text == "maxint" || err == nil && float64(number.Word) == written
+	return literal{at: number.At, value: number.Word}, text == "maxint" || err == nil && float64(number.Word) == written
 }
 
 // denominators finds the numbers below the line of a fraction that is part of an algorithm, as in
@@ -145,24 +168,45 @@ func largestConstant(literals []literal) []constant {
 // variants compiles a file with other numbers in it, each text once.
 type variants struct {
 	file     *diag.File
+	unseen   []diag.Edit // drop each print and assert, which would only be slow, or object to the new numbers
 	compiled map[string]*ir.Program
 }
 
-// with is nil if the program does not compile with these values.
-func (v variants) with(values map[literal]int64) *ir.Program {
+func variantsOf(tree *syntax.File) variants {
+	v := variants{file: tree.Text.File, compiled: map[string]*ir.Program{}}
+	tree.Inspect(func(node syntax.Node) bool {
+		if isOutsideTheModel(node) {
+			v.unseen = append(v.unseen, diag.Edit{Span: node.In(v.file), Text: "{}"})
+		}
+		return true
+	})
+	return v
+}
+
+func isOutsideTheModel(node syntax.Node) bool {
+	switch node.(type) {
+	case *syntax.Print, *syntax.Assert:
+		return true
+	}
+	return false
+}
+
+// with is nil if the program does not compile with these edits. Of two that overlap, the outer counts.
+func (v variants) with(edits []diag.Edit) (program *ir.Program, known bool) {
+	edits = slices.Concat(edits, v.unseen)
+	slices.SortFunc(edits, func(a, b diag.Edit) int { return cmp.Or(a.Span.From-b.Span.From, b.Span.To-a.Span.To) })
 	var text strings.Builder
 	done := 0
-	for _, l := range slices.SortedFunc(maps.Keys(values), func(a, b literal) int { return a.at.Compare(b.at) }) {
-		text.WriteString(v.file.Text[done:l.at.From] + fmt.Sprint(values[l]))
-		if done = l.at.To; l.isFloat {
-			text.WriteString(".0")
+	for _, edit := range edits {
+		if edit.Span.From >= done {
+			text.WriteString(v.file.Text[done:edit.Span.From] + edit.Text)
+			done = edit.Span.To
 		}
 	}
 	text.WriteString(v.file.Text[done:])
-	program, known := v.compiled[text.String()]
-	if !known {
+	if program, known = v.compiled[text.String()]; !known {
 		program, _ = exercise.Compile(diag.NewFile(v.file.Name, text.String()))
 		v.compiled[text.String()] = program
 	}
-	return program
+	return program, known
 }

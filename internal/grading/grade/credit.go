@@ -147,7 +147,7 @@ func (t *trial) settleCeilings(parts []Part, share float64, faultless bool) {
 		if part.settle(failure, share); failure != nil && ceiling.On.IsTime() {
 			slow = part.Name
 		}
-		if suspicion := t.tooGood(k); failure == nil && faultless && suspicion != nil {
+		if suspicion := cmp.Or(t.doubt, t.tooGood(k)); failure == nil && faultless && suspicion != nil {
 			part.Status, part.Points, part.Finding = Held, 0, *suspicion
 		}
 	}

@@ -146,9 +146,10 @@ func (s *Suite) printed(ctx context.Context, a attempt) string {
 	}
 	var lines strings.Builder
 	a.job.Print, a.job.Settings.Limits.Print = &lines, shownPrinted
+	a.job.Settings.Limits.Effort = testsEffort / 4 / int64(len(s.Tests))
 	resources := s.Resources
 	resources.share = memoryLimit // or a second try would print the lines again
-	if _, err := resources.run(ctx, a.job); pram.LimitOf(err) == "print" {
+	if _, err := resources.run(ctx, a.job); lines.Len() > 0 && slices.Contains([]string{"print", "effort"}, pram.LimitOf(err)) {
 		lines.WriteString("...\n")
 	}
 	if lines.Len() == 0 {

@@ -14,6 +14,7 @@ import (
 	"pram/emulate/spmd"
 	"pram/internal/grading/exercise"
 	"pram/lang/diag"
+	"pram/lang/ir"
 	"pram/machine"
 )
 
@@ -28,6 +29,33 @@ const (
 	sharedMemory      = 384 << 20 // for all runs at one time
 	manyCells         = 1 << 23
 )
+
+// An action may be dear, and a program runs many times, so all its runs share a budget of effort too. A unit is
+// one or two nanoseconds, and alike on every computer. Each test has its own part, so none can starve another.
+const (
+	testsEffort     = 4_000_000_000 // divided among the tests
+	effortPerCase   = 5_000_000     // more for a test
+	effortPerLabour = 500           // likewise
+	searchEffort    = 1_500_000_000 // for trying other constants, with what the tests have left
+	largeEffort     = 1_000_000_000 // for the one input beyond the tests
+
+	startEffort   = 300  // what a run costs before its first step, for each statement and expression
+	compileEffort = 3000 // what other constants cost, for each of those and each byte of the text
+)
+
+// effortFor adds to a budget what some cases call for.
+func effortFor(base int64, cases []*exercise.Case) int64 {
+	for _, c := range cases {
+		base += effortPerCase + effortPerLabour*c.Labour
+	}
+	return base
+}
+
+// sizeOf counts a program's statements and expressions.
+func sizeOf(program *ir.Program) (nodes int64) {
+	program.Inspect(func(ir.Node) bool { nodes++; return true })
+	return nodes
+}
 
 // Resources are the cores and memory of some workers that grade at once. Their suites may share them.
 type Resources struct {
@@ -57,16 +85,19 @@ type runner func(context.Context, attempt) (attempt, error)
 
 func (a attempt) right() bool { return a.fault == nil && a.mistake == "" && a.checkerFault == nil }
 
-func (s *Suite) run(ctx context.Context, a attempt) (attempt, error) {
+// run takes its effort from what is left.
+func (t *trial) run(ctx context.Context, a attempt) (attempt, error) {
 	limits := &a.job.Settings.Limits
-	a.job.Cores, limits.Actions = s.Resources.cores, min(cmp.Or(limits.Actions, math.MaxInt64), s.actionsFor(a.Case))
+	a.job.Cores, limits.Actions = t.Resources.cores, min(cmp.Or(limits.Actions, math.MaxInt64), t.actionsFor(a.Case))
+	t.effort -= startEffort * t.size
+	limits.Effort = max(t.effort, 1)
 	job, stray := a.job, &strayMessage{}
-	if s.Spmd() && s.Machine.NeighboursOnly {
+	if t.Spmd() && t.Machine.NeighboursOnly {
 		job.Observer = stray
 	}
-	run, err := s.Resources.run(ctx, job)
+	run, err := t.Resources.run(ctx, job)
 	if run != nil {
-		a.actions = run.Actions
+		a.actions, t.effort = run.Actions, t.effort-run.Effort
 	}
 	if pram.IsProgramFault(err) {
 		a.fault, _ = errors.AsType[*diag.Error](err)
@@ -76,7 +107,7 @@ func (s *Suite) run(ctx context.Context, a attempt) (attempt, error) {
 		return a, err
 	}
 	a.run = run
-	if a.mistake, err = s.Mistake(ctx, a.Case, run.Outputs); pram.IsProgramFault(err) {
+	if a.mistake, err = t.Mistake(ctx, a.Case, run.Outputs); pram.IsProgramFault(err) {
 		a.checkerFault, _ = errors.AsType[*diag.Error](err)
 		return a, nil
 	}
@@ -126,8 +157,8 @@ func (r Resources) run(ctx context.Context, job pram.Job) (*pram.Result, error) 
 
 // strictly runs a case under the exercise's model. Where the model leaves the winner of a write open
 // and that matters, it tries other winners too, and returns the first attempt that goes wrong.
-func (s *Suite) strictly(ctx context.Context, a attempt) (attempt, error) {
-	first, err := s.run(ctx, a)
+func (t *trial) strictly(ctx context.Context, a attempt) (attempt, error) {
+	first, err := t.run(ctx, a)
 	if err != nil || !first.right() || first.run.Needs.Writes != machine.Arbitrary {
 		return first, err
 	}
@@ -135,7 +166,7 @@ func (s *Suite) strictly(ctx context.Context, a attempt) (attempt, error) {
 		if a.job.Winner = winner; winner == machine.BySeed {
 			a.job.Settings.Seed++
 		}
-		if other, err := s.run(ctx, a); err != nil || !other.right() {
+		if other, err := t.run(ctx, a); err != nil || !other.right() {
 			return other, err
 		}
 	}
@@ -143,11 +174,11 @@ func (s *Suite) strictly(ctx context.Context, a attempt) (attempt, error) {
 }
 
 // leniently runs a case under the model in which a program that breaks the exercise's still earns its other credit.
-func (s *Suite) leniently(ctx context.Context, a attempt) (attempt, error) {
-	model := machine.Model{ConcurrentReads: true, Writes: s.Model.Writes}
+func (t *trial) leniently(ctx context.Context, a attempt) (attempt, error) {
+	model := machine.Model{ConcurrentReads: true, Writes: t.Model.Writes}
 	if model.Writes <= machine.Arbitrary {
 		model.Writes = machine.Priority
 	}
 	a.job.Settings.Model = model.String()
-	return s.run(ctx, a)
+	return t.run(ctx, a)
 }

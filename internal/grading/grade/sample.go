@@ -38,6 +38,8 @@ func (c costs) cover(cases []*exercise.Case) bool {
 // returns the last attempt, which is the first that went wrong if any did.
 func (t *trial) sample(ctx context.Context, c *exercise.Case, program *ir.Program, run runner) (sample, attempt, error) {
 	s, next, spent := make(sample, len(t.metrics)), attempt{Case: c, job: c.Job(program)}, int64(0)
+	// Further seeds leave most of the effort to the other inputs.
+	reserve := t.effort - t.effort/int64(max(len(c.Test.Sizes), 1)*max(len(c.Test.Procs), 1)*max(c.Test.Repeat, 1)+1)
 	for seeds := 1; ; seeds++ {
 		a, err := run(ctx, next)
 		if err != nil || !a.right() {
@@ -47,7 +49,7 @@ func (t *trial) sample(ctx context.Context, c *exercise.Case, program *ir.Progra
 			s[k] = append(s[k], metric.Of(a.run))
 		}
 		spent += a.actions
-		if !t.random || seeds == mostSeeds || s.settles(c, spent) {
+		if !t.random || seeds == mostSeeds || t.effort < reserve || s.settles(c, spent) {
 			return s, a, nil
 		}
 		next.job.Settings.Seed += seedGap

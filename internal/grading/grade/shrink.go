@@ -10,7 +10,10 @@ import (
 
 	"pram/internal/grading/exercise"
 	"pram/internal/growth"
+	"pram/lang"
+	"pram/lang/diag"
 	"pram/lang/ir"
+	"pram/lang/syntax"
 )
 
 // A constant can hide growth from any test: twenty rounds cost the same at every size, though the
@@ -21,23 +24,20 @@ import (
 // constant, such as the 8 of an 8-way tree, can shrink without any change in growth, or cannot shrink at all.
 
 const (
-	mostConstants = 16  // different values, from the largest down
-	logOfMemory   = 28  // no run can hold an input of 2^28 cells
-	mostRounds    = 128 // a larger number is no multiple of log n
+	logOfMemory = 28  // no run can hold an input of 2^28 cells
+	mostRounds  = 128 // a larger number is no multiple of log n
 
 	// Many replacements make a program loop for ever, so a run may take only so many more actions than
-	// the student's own did. All runs together have a budget too.
+	// the student's own did.
 	spareActions, actionsFactor = 200_000, 64
-	searchActions               = 150_000_000
 )
 
 // A search replaces the constants of a trial's program, one after another.
 type search struct {
 	*trial
 	variants
-	cases  []*exercise.Case // that the program gets right
-	made   []replacement    // so far
-	budget int64            // the actions that are left
+	cases []*exercise.Case // that the program gets right
+	made  []replacement    // so far
 }
 
 // A standIn is what a constant may really mean, as a function of n or p.
@@ -82,31 +82,37 @@ type replacement struct {
 	constant
 	text  string
 	grows bool
+	least bool // so small that the constant sets no limit on the input
 	at    func(*exercise.Case) int64
 }
 
 func (c constant) fixedAt(value int64) replacement {
-	return replacement{constant: c, text: fmt.Sprint(value), at: func(*exercise.Case) int64 { return value }}
+	return replacement{constant: c, text: fmt.Sprint(value), least: value == 2, at: func(*exercise.Case) int64 { return value }}
 }
 
-// shrinkConstants sets what the trial's constants hide, and the costs that its algorithm needs.
+// settles reports whether the replacement shows that a constant is of no account.
+func (r replacement) settles(c constant) bool {
+	return r.least && !slices.ContainsFunc(c.places, func(l literal) bool { return !slices.Contains(r.places, l) })
+}
+
+// shrinkConstants sets what the trial's constants hide, the costs that its algorithm needs, and any doubt of its answers.
 func (t *trial) shrinkConstants(ctx context.Context) error {
 	t.hidden, t.needed = make([]*Finding, len(t.Ceilings)), t.costs
 	if len(t.series) == 0 || !t.measurable() || !t.hasCeilingsAtStake() {
 		return nil
 	}
-	s := &search{trial: t, variants: variants{t.program.File, map[string]*ir.Program{}}, cases: t.rightCases(), budget: searchActions}
-	left := literalsOf(t.program)
-	for range mostConstants {
-		meanings := largestConstant(left)
-		if meanings == nil {
-			break
-		}
+	tree := syntax.NewParser(lang.DefaultMaxNesting).Parse(t.program.File.Whole())
+	s := &search{trial: t, variants: variantsOf(tree), cases: t.rightCases()}
+	t.effort += searchEffort
+	left := literalsOf(t.program, tree)
+	var unshrunk []constant
+	for meanings := largestConstant(left); meanings != nil && t.effort > 0; meanings = largestConstant(left) {
 		r, measured, err := s.shrink(ctx, meanings)
 		if err != nil {
 			return err
 		}
 		left = slices.DeleteFunc(left, func(l literal) bool { return l.value == meanings[0].value || slices.Contains(r.places, l) })
+		unshrunk = append(unshrunk, slices.DeleteFunc(meanings, r.settles)...)
 		if measured == nil {
 			continue
 		}
@@ -117,7 +123,7 @@ func (t *trial) shrinkConstants(ctx context.Context) error {
 			}
 		}
 	}
-	return nil
+	return s.raiseDoubts(ctx, unshrunk)
 }
 
 // hasCeilingsAtStake is false if the program has lost them all already.
@@ -139,7 +145,7 @@ func (s *search) shrink(ctx context.Context, meanings []constant) (replacement, 
 	}
 	for _, c := range meanings {
 		for _, r := range s.candidates(c) {
-			if measured, err := s.rerun(ctx, r, s.cases); measured != nil || err != nil {
+			if measured, err := s.rerun(ctx, r, s.cases...); measured != nil || err != nil {
 				return r, measured, err
 			}
 		}
@@ -158,7 +164,7 @@ func (s *search) isSafeguard(ctx context.Context, c constant) (bool, error) {
 		largest := readings[len(readings)-1].Case
 		log := log2(max(largest.Size, largest.Procs))
 		scaled := max(min(c.value, mostRounds)*log/logOfMemory, 2)
-		other, err := s.rerun(ctx, c.fixedAt(scaled), []*exercise.Case{largest})
+		other, err := s.rerun(ctx, c.fixedAt(scaled), largest)
 		if err != nil || other == nil || !slices.EqualFunc(other[largest], s.needed[largest], slices.Equal) {
 			return false, err
 		}
@@ -166,21 +172,25 @@ func (s *search) isSafeguard(ctx context.Context, c constant) (bool, error) {
 	return true, nil
 }
 
+// variables are p, if a growth test varies it, and n.
+func (s *search) variables() []series {
+	if slices.ContainsFunc(s.series, func(along series) bool { return along.variable == exercise.ProcsParam }) {
+		return []series{{variable: exercise.ProcsParam}, {variable: exercise.SizeParam}}
+	}
+	return []series{{variable: exercise.SizeParam}}
+}
+
 // candidates come from the least up. Before each function comes its value at a small size: if that
 // will do for all sizes, the constant is truly one.
 func (s *search) candidates(c constant) []replacement {
 	const small = 8
-	variables := []series{{variable: exercise.SizeParam}}
-	if slices.ContainsFunc(s.series, func(along series) bool { return along.variable == exercise.ProcsParam }) {
-		variables = []series{{variable: exercise.ProcsParam}, variables[0]}
-	}
 	all, fixed := []replacement{c.fixedAt(2)}, int64(2)
 	for _, f := range s.standIns() {
 		if next := min(f.at(small), c.value-1); next > fixed {
 			all, fixed = append(all, c.fixedAt(next)), next
 		}
-		for _, along := range variables {
-			r := replacement{c, fmt.Sprintf(f.text, along.variable), true, func(one *exercise.Case) int64 { return f.at(int64(along.x(one))) }}
+		for _, along := range s.variables() {
+			r := replacement{c, fmt.Sprintf(f.text, along.variable), true, f.text == iterated.text, func(one *exercise.Case) int64 { return f.at(int64(along.x(one))) }}
 			// The constant is enough at every size tested, so it cannot stand for something far larger.
 			if !slices.ContainsFunc(s.cases, func(one *exercise.Case) bool { return r.at(one)/2 > c.value }) {
 				all = append(all, r)
@@ -191,23 +201,14 @@ func (s *search) candidates(c constant) []replacement {
 }
 
 // rerun gives the costs of the program with one more replacement, or nil if it gets a case wrong.
-func (s *search) rerun(ctx context.Context, next replacement, cases []*exercise.Case) (costs, error) {
+func (s *search) rerun(ctx context.Context, next replacement, cases ...*exercise.Case) (costs, error) {
 	measured := costs{}
 	for _, c := range cases {
-		values := map[literal]int64{}
-		for _, r := range append(slices.Clip(s.made), next) {
-			for _, l := range r.places {
-				values[l] = r.at(c) + l.value - r.value
-			}
-		}
-		if s.budget < 0 {
-			return nil, nil
-		}
-		program := s.with(values)
+		program := s.variant(c, append(slices.Clip(s.made), next))
 		if program == nil {
 			return nil, nil
 		}
-		sample, a, err := s.sample(ctx, c, program, s.withinBudget)
+		sample, a, err := s.sample(ctx, c, program, s.briefly)
 		if err != nil || !a.right() {
 			return nil, err
 		}
@@ -216,11 +217,28 @@ func (s *search) rerun(ctx context.Context, next replacement, cases []*exercise.
 	return measured, nil
 }
 
-func (s *search) withinBudget(ctx context.Context, a attempt) (attempt, error) {
+// variant is the program with the values that some replacements have on a case. It is nil if that
+// does not compile, or the effort has run out.
+func (s *search) variant(c *exercise.Case, replacements []replacement) *ir.Program {
+	if s.effort <= 0 {
+		return nil
+	}
+	var edits []diag.Edit
+	for _, r := range replacements {
+		for _, l := range r.places {
+			edits = append(edits, l.edits(r.at(c)+l.value-r.value)...)
+		}
+	}
+	program, known := s.with(edits)
+	if !known {
+		s.effort -= compileEffort * (s.size + int64(len(s.file.Text)))
+	}
+	return program
+}
+
+func (s *search) briefly(ctx context.Context, a attempt) (attempt, error) {
 	a.job.Settings.Limits.Actions = spareActions + actionsFactor*s.actions[a.Case]
-	a, err := s.leniently(ctx, a)
-	s.budget -= a.actions
-	return a, err
+	return s.leniently(ctx, a)
 }
 
 func explainReplacements(replaced []replacement) string {

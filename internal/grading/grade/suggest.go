@@ -26,14 +26,15 @@ type Suggestion struct {
 
 // suggest covers the metrics that have ceilings, and the machine's main ones.
 func (s *Suite) suggest(ctx context.Context) (suggestions []Suggestion, _ error) {
-	t := &trial{Suite: s, random: drawsRandomNumbers(s.Reference), metrics: s.metrics(), costs: costs{}}
+	t := s.newTrial(s.Reference)
 	main := []exercise.Metric{exercise.Steps, exercise.Work}
 	if s.Spmd() {
 		main = []exercise.Metric{exercise.Time}
 	}
 	t.metrics = append(t.metrics, slices.DeleteFunc(main, func(m exercise.Metric) bool { return slices.Contains(t.metrics, m) })...)
 	for _, c := range slices.Concat(s.cases...) {
-		sample, a, err := t.sample(ctx, c, s.Reference, s.run)
+		t.effort = effortFor(testsEffort, []*exercise.Case{c})
+		sample, a, err := t.sample(ctx, c, s.Reference, t.run)
 		if err != nil || !a.right() { // the check of the reference says why
 			return nil, err
 		}

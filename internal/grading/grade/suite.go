@@ -4,6 +4,7 @@
 // exercise's rules, and then runs it on every input, which is called a trial. The costs of the runs that
 // were right are judged three ways: against each ceiling's formula, by how they grow along each series of
 // inputs, and by how they would grow if the program's constants were no larger than they must be.
+// A constant that must grow with the input is followed to the size at which it no longer suffices.
 // Where the grader cannot be sure, it gives no verdict, and holds the points for a person to award.
 //
 // A score depends on the program, the exercise and the seed alone. Nothing here touches a file or a clock.
@@ -12,6 +13,8 @@ package grade
 import (
 	"context"
 	"errors"
+	"slices"
+	"sync"
 
 	"pram"
 	"pram/internal/files"
@@ -27,9 +30,16 @@ type Suite struct {
 	Resources Resources
 
 	cases  [][]*exercise.Case // per test
-	series []series           // the visible tests' first
-	// What the reference does itself is held against nobody. These have an entry per ceiling.
+	seed   uint64
+	series []series // the visible tests' first
+	large  struct {
+		sync.Mutex
+		made bool
+		c    *exercise.Case
+	}
+	// What the reference does itself is held against nobody. The lists have an entry per ceiling.
 	hidesGrowth, takesConstantTime []bool
+	doubted                        bool
 }
 
 // Prepare works an exercise out, and fails unless its reference earns full marks.
@@ -54,7 +64,7 @@ func prepare(ctx context.Context, e *exercise.Exercise, seed uint64) (*Suite, Re
 	if err != nil {
 		return nil, Result{}, err
 	}
-	s := &Suite{Exercise: e, Resources: SharedBy(1), cases: cases,
+	s := &Suite{Exercise: e, Resources: SharedBy(1), cases: cases, seed: seed,
 		hidesGrowth: make([]bool, len(e.Ceilings)), takesConstantTime: make([]bool, len(e.Ceilings))}
 	for _, k := range s.visibleFirst() {
 		s.series = append(s.series, s.seriesOf(k)...)
@@ -73,7 +83,19 @@ func prepare(ctx context.Context, e *exercise.Exercise, seed uint64) (*Suite, Re
 		s.hidesGrowth[k], s.takesConstantTime[k] = t.hidden[k] != nil, t.isConstantTime(k)
 		t.hidden[k] = nil
 	}
+	s.doubted, t.doubt = t.doubt != nil || slices.Contains(s.hidesGrowth, true), nil
 	return s, t.result().Revealed(), nil
+}
+
+// largeCase is made when a program first needs it. It is nil if the exercise has none.
+func (s *Suite) largeCase(ctx context.Context) (*exercise.Case, error) {
+	s.large.Lock()
+	defer s.large.Unlock()
+	if !s.large.made {
+		s.large.c = s.LargeCase(ctx, s.cases, s.seed)
+		s.large.made = ctx.Err() == nil
+	}
+	return s.large.c, ctx.Err()
 }
 
 // visibleFirst orders the tests so that feedback comes from a visible one whenever it can.

@@ -14,6 +14,8 @@ import (
 type trial struct {
 	*Suite
 	program *ir.Program
+	size    int64             // of the program
+	effort  int64             // that is left for the present test, or for the search
 	random  bool              // the program draws random numbers
 	metrics []exercise.Metric // what it measures: the ceilings' costs first
 	breach  *Finding          // the first sign that it needs a stronger model
@@ -24,6 +26,7 @@ type trial struct {
 
 	hidden []*Finding // per ceiling: how a constant hides that it is outgrown
 	needed costs      // the costs once the constants are no larger than they must be
+	doubt  *Finding   // that it is right at every size, though it has lost no point
 }
 
 // An outcome is how a program did on one test.
@@ -34,14 +37,22 @@ type outcome struct {
 	wrongOutputs map[string]bool
 }
 
-func (s *Suite) try(ctx context.Context, program *ir.Program) (*trial, error) {
-	t := &trial{Suite: s, program: program, random: drawsRandomNumbers(program), metrics: s.metrics(),
+func (s *Suite) newTrial(program *ir.Program) *trial {
+	return &trial{Suite: s, program: program, size: sizeOf(program), random: drawsRandomNumbers(program), metrics: s.metrics(),
 		tests: make([]outcome, len(s.Tests)), costs: costs{}, actions: map[*exercise.Case]int64{}}
+}
+
+func (s *Suite) try(ctx context.Context, program *ir.Program) (*trial, error) {
+	t := s.newTrial(program)
+	var unspent int64
 	for _, k := range s.visibleFirst() {
+		t.effort = effortFor(testsEffort/int64(len(s.Tests)), s.cases[k])
 		if err := t.runTest(ctx, k); err != nil {
 			return nil, err
 		}
+		unspent += t.effort
 	}
+	t.effort = unspent
 	return t, t.shrinkConstants(ctx)
 }
 

@@ -40,7 +40,8 @@ func Verify(ctx context.Context, e *exercise.Exercise, seed uint64) (v Verificat
 	if err != nil {
 		return v, err
 	}
-	clear(s.hidesGrowth) // grading puts up with such a reference, but its author should hear of it
+	// Grading puts up with such a reference, but its author should hear of it.
+	s.hidesGrowth, s.doubted = make([]bool, len(e.Ceilings)), false
 	for _, name := range slices.Concat([]string{exercise.ReferenceFile}, e.Samples("right"), e.Samples("wrong"), []string{exercise.StarterFile}) {
 		file, err := e.File(name)
 		if err != nil {
