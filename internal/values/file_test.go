@@ -135,6 +135,7 @@ func TestGraphsAndSparseMatrices(t *testing.T) {
 		{edges, "% sym unweighted\n% 2 3 3\n1\t2 \n2 3\n", "[(0, 1), (1, 2)]"}, {weighted, "% asym positive\n1 2 5 1600000000\n", "[(0, 1, 5)]"},
 		{edges, "% bip unweighted\n% 2 2 1\n1 1\n2 1\n", "[(0, 2), (1, 2)]"}, {matrix, "% bip unweighted\n1 1\n2 1\n", "[[1], [1]]"},
 		{edges, "# Directed graph\n# Nodes: 3 Edges: 2\n# FromNodeId\tToNodeId\n1\t2\n2\t9\n", "[(1, 2), (2, 9)]"},
+		{edges, "# Nodes:3\tEdges: 1\n# FromNodeId\tToNodeId\tRelationship\n1\t2\t-1\n", "[(1, 2)]"},
 		{matrix, "# Nodes: 3 Edges: 2\n# FromNodeId\tToNodeId\n1\t2\n2\t9\n", "[[1, 2], [2, 9]]"},
 	})
 	assertRefused(t, readFile, []reading{
@@ -186,7 +187,7 @@ func TestAGapInASheetOfOneColumnIsAnEmptyCell(t *testing.T) {
 
 func TestHeadingsThatCountFromZero(t *testing.T) {
 	assertRead(t, named, []reading{
-		{ints, "f\n    0\n0  12\n1   7\n", "[12, 7]"}, {matrix, "f\n   0  1\n0  5  6\n1  7  8", "[[5, 6], [7, 8]]"}, {ints, "f\n0\n0 1\n0 1 2", "[0, 0, 1, 0, 1, 2]"},
+		{ints, "f\n     0\n3   12\n10   7\n", "[12, 7]"}, {matrix, "f\n   0  1\n0  5  6\n1  7  8", "[[5, 6], [7, 8]]"}, {ints, "f\n0\n0 1\n0 1 2", "[0, 0, 1, 0, 1, 2]"},
 		{ints, "f.csv:0\n0\n12\n7", "[12, 7]"}, {edges, "f:1,0\n0,1\n5,6", "[(6, 5)]"}, {variable("b", 2), "f\n0,1\nTrue,False", "[[true, false]]"},
 		{edges, "f.csv\n0,1\n1,2\n2,0", "[(0, 1), (1, 2), (2, 0)]"}, {variable("iif", 1), "f.csv\n0,1,2\n1,2,0.5\n2,0,1.5", "[(0, 1, 2.0), (1, 2, 0.5), (2, 0, 1.5)]"},
 		{floats, "f.csv\n0\n0.5\n1", "[0.0, 0.5, 1.0]"}, {floats, "f.csv\n0.0\n0.5\n1.5", "[0.0, 0.5, 1.5]"}, {floats, "f.csv\n#0\n0.5\n1.5", "[0.5, 1.5]"},

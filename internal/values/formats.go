@@ -18,7 +18,7 @@ func (f *dataFile) graphFormat() func(*graph) error {
 	top := scanner{text: f.text[:min(len(f.text), 1<<20)]}
 	for top.skipSpace(); !top.done(); top.skipSpace() {
 		line := top.restOfLine()
-		words := append(strings.Fields(strings.ToLower(strings.TrimLeft(line[:min(len(line), 200)], "%#"))), "", "", "", "")
+		words := append(strings.Fields(strings.ToLower(spaced(strings.TrimLeft(line[:min(len(line), 200)], "%#")))), "", "", "", "")
 		switch isComment := top.atComment(); {
 		case line[0] == '%' && words[0] == "matrixmarket":
 			f.at = top.at
@@ -26,7 +26,7 @@ func (f *dataFile) graphFormat() func(*graph) error {
 		case line[0] == '%' && slices.Contains([]string{"sym", "asym", "bip"}, words[0]):
 			f.at = top.at
 			return (*graph).konect
-		case line[0] == '#' && words[0] == "nodes:" && strings.HasPrefix(words[2], "edges:") && f.pick == "" && f.takesGraph():
+		case line[0] == '#' && words[0] == "nodes:" && words[2] == "edges:" && f.pick == "" && f.takesGraph():
 			return (*graph).snap
 		case !isComment && words[0] == "p" && words[1] != "" && !isNumber(words[1]) && startsAsNumber(words[len(words)-5]):
 			return (*graph).dimacs
@@ -37,6 +37,9 @@ func (f *dataFile) graphFormat() func(*graph) error {
 	}
 	return f.graphByName()
 }
+
+// spaced parts a count from its name, since some of SNAP's files have `Nodes:26475`.
+func spaced(line string) string { return strings.ReplaceAll(line, ":", ": ") }
 
 // takesGraph is false where a file of plain numbers with comments should stay just that.
 func (f *dataFile) takesGraph() bool {
@@ -219,7 +222,7 @@ func (g *graph) snap() error {
 			g.symmetry = symmetric
 		}
 		if strings.Contains(line, "nodes:") && counts == nil {
-			counts = wholeNumbers(strings.Fields(line))
+			counts = wholeNumbers(strings.Fields(spaced(line)))
 		}
 		g.skipComment()
 	}

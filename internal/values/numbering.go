@@ -30,9 +30,9 @@ func countsFrom(first int, row []cell) bool {
 	return true
 }
 
-// isPrintedFrame knows such headings by how pandas prints them: flush right, above a row that is labelled 0.
+// isPrintedFrame knows such headings by how pandas prints them: flush right, above a row whose label is flush left.
 func (t *table) isPrintedFrame(row, below []cell) bool {
-	if t.between != bySpaces || len(below) != len(row)+1 || below[0].text != "0" || !countsFrom(0, row) {
+	if t.between != bySpaces || len(below) != len(row)+1 || t.text[below[0].from-1] != '\n' || !countsFrom(0, row) {
 		return false
 	}
 	return row[0].from-t.at > 1 && row[len(row)-1].to-t.at == below[len(row)].to-below[0].from
