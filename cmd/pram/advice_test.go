@@ -27,8 +27,8 @@ type verdict struct {
 
 func (a attempt) run(t *testing.T, loop string) (v verdict) {
 	t.Helper()
-	text := fmt.Sprintf("model %s\nproc larger(a, b) { return max(a, b) }\ninput A: int[n]\nvar C = [2, 2]\noutput d = %s\n"+
-		"%s i in 0..<n { %s }\n", a.line, a.start, loop, a.body)
+	text := fmt.Sprintf("model %s\nproc larger(a, b) { return max(a, b) }\nproc raise(P, Q, k, x) { P[k] = max(Q[k], x) }\n"+
+		"input A: int[n]\nvar C = [2, 2]\nlet Same = C[0..1]\noutput d = %s\n%s i in 0..<n { %s }\n", a.line, a.start, loop, a.body)
 	if a.start == "C[1]" {
 		text += "d = C[1]\n"
 	}
@@ -84,6 +84,8 @@ func TestFollowingTheAdviceGivesTheRightAnswer(t *testing.T) {
 		{"false", "d = d or A[i] == 4", true},
 		{"true", "d = A[i] != 4 and d", true},
 		{"C[1]", "C[i % 2] = max(C[i % 2], A[i])", true},
+		{"C[1]", "C[i % 2] = max(Same[i % 2], A[i])", true},
+		{"C[1]", "raise(C, C, i % 2, A[i])", true},
 		{"C[1]", "let k = A[i] % 2; C[k] += 1", true},
 		{"2", "d *= A[i]", false},
 		{"2", "d = 2 * d", false},

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -23,9 +24,10 @@ const (
 )
 
 // Updates finds the writes that depend on their cell's old value, by the places of their targets.
-// It goes by the text: it follows local variables and arguments, but not other names for an array.
+// It goes by the text: it follows local variables, arguments, and other names for the cells of an array.
 func (p *Program) Updates() map[diag.Span]Update {
-	f := &updateFinder{found: map[diag.Span]Update{}, sources: map[*Var][]Expr{}, named: map[*Var]Expr{}}
+	f := &updateFinder{found: map[diag.Span]Update{}, sources: map[*Var][]Expr{}, named: map[*Var]Expr{}, twins: map[*Var]*Var{}}
+	p.Inspect(f.findTwins)
 	f.block(p.Main)
 	for _, proc := range p.Procs {
 		f.block(proc.Body)
@@ -37,8 +39,48 @@ type updateFinder struct {
 	found   map[diag.Span]Update
 	sources map[*Var][]Expr // what each scalar has been computed from, so far
 	named   map[*Var]Expr   // the value of each `let`
+	twins   map[*Var]*Var   // for an array, an earlier name under which its cells have the same indices
 	guards  []Expr          // the conditions around the statement at hand
 }
+
+// findTwins notes the arrays that `let` names again, and the parameters that a call gives one array.
+func (f *updateFinder) findTwins(node Node) bool {
+	switch s := node.(type) {
+	case *Let:
+		for k, v := range s.Vars {
+			if array := f.arrayOf(s.Values[k]); v != nil && array != nil && !v.Mutable {
+				f.twins[v] = array
+			}
+		}
+	case *Call:
+		takers := map[*Var]*Var{}
+		for k, arg := range s.Args {
+			if array, param := f.arrayOf(arg), s.Proc.Params[k]; array != nil {
+				if takers[array] = cmp.Or(takers[array], param); takers[array] != param {
+					f.twins[param] = takers[array]
+				}
+			}
+		}
+	}
+	return true
+}
+
+// arrayOf is the array that an expression names, whole or from index 0, or is nil.
+func (f *updateFinder) arrayOf(e Expr) *Var {
+	switch e := e.(type) {
+	case *Name:
+		if e.T.IsArray() {
+			return f.firstName(e.Var)
+		}
+	case *Slice:
+		if from, fixed := e.From.(*Const); fixed && from.Word == 0 && e.By == nil {
+			return f.arrayOf(e.Array)
+		}
+	}
+	return nil
+}
+
+func (f *updateFinder) firstName(v *Var) *Var { return cmp.Or(f.twins[v], v) }
 
 func (f *updateFinder) block(b Block) { b.Inspect(f.visit) }
 
@@ -260,12 +302,12 @@ func (f *updateFinder) search(value, target Expr, subscripts bool) bool {
 func (f *updateFinder) same(a, b Expr) bool {
 	pairs := [][2]Expr{{a, b}}
 	for k := 0; k < len(pairs); k++ {
-		if sameName(pairs[k][0], pairs[k][1]) {
+		if f.sameName(pairs[k][0], pairs[k][1]) {
 			continue
 		}
 		a, b := f.meaning(pairs[k][0]), f.meaning(pairs[k][1])
 		left, right := operands(a, nil), operands(b, nil)
-		if k == mostLinks || len(left) != len(right) || !sameNode(a, b) {
+		if k == mostLinks || len(left) != len(right) || !f.sameNode(a, b) {
 			return false
 		}
 		for i := range left {
@@ -275,14 +317,14 @@ func (f *updateFinder) same(a, b Expr) bool {
 	return true
 }
 
-func sameName(a, b Expr) bool {
+func (f *updateFinder) sameName(a, b Expr) bool {
 	x, isName := a.(*Name)
 	y, isOther := b.(*Name)
-	return isName && isOther && x.Var == y.Var
+	return isName && isOther && f.firstName(x.Var) == f.firstName(y.Var)
 }
 
 // sameNode compares two expressions without their operands.
-func sameNode(a, b Expr) bool {
+func (f *updateFinder) sameNode(a, b Expr) bool {
 	switch x := a.(type) {
 	case *Const:
 		y, ok := b.(*Const)
@@ -303,7 +345,7 @@ func sameNode(a, b Expr) bool {
 		y, ok := b.(*Measure)
 		return ok && x.Dim == y.Dim && x.Low == y.Low
 	case *Name:
-		return sameName(a, b)
+		return f.sameName(a, b)
 	}
 	return reflect.TypeOf(a) == reflect.TypeOf(b)
 }
