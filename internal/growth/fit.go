@@ -58,7 +58,21 @@ func Fit(points []Point, expected ...Class) Result {
 	if misfit <= worstMisfit {
 		result.Likely = result.likely(expected != nil)
 	}
+	if len(result.Likely) > 1 && compounds(sizes) {
+		result.Likely = nil
+	}
 	return result
+}
+
+// compounds reports whether steep counts grow by the same share at each further size, as 2ⁿ does. The nearest
+// classes are then no candidates, since under any power that share halves when the size doubles.
+func compounds(sizes []size) bool {
+	rate := func(k int) float64 { return math.Log(sizes[k].mean/sizes[k-1].mean) / (sizes[k].n - sizes[k-1].n) }
+	last, half := len(sizes)-1, len(sizes)-1
+	for half > 1 && 2*sizes[half].n > sizes[last].n {
+		half--
+	}
+	return rate(last)*sizes[last].n > 2 && rate(last) > 0.8*rate(half)
 }
 
 func (r Result) likely(backed bool) []Class {

@@ -103,6 +103,13 @@ func TestFitsTheExponent(t *testing.T) {
 	}
 }
 
+func TestOffersNoPowerForExponentialCounts(t *testing.T) {
+	for _, sizes := range [][]float64{{1, 2, 3, 4, 5, 6, 7, 8}, {2, 4, 8, 16}, {8, 10, 12, 14, 16, 18, 20}} {
+		assert.Empty(t, fit(sizes, math.Exp2).Likely, sizes)
+		assert.Empty(t, fit(sizes, func(n float64) float64 { return math.Round(n*math.Pow(1.6, n)) + 3 }).Likely, sizes)
+	}
+}
+
 func TestKnowsTheIteratedLogarithm(t *testing.T) {
 	star := class(t, "log* n")
 	assert.Equal(t, []float64{1, 2, 3, 3, 4, 4, 5}, []float64{star.At(2), star.At(4), star.At(5), star.At(16), star.At(17), star.At(65536), star.At(65537)})
@@ -155,7 +162,6 @@ func TestSaysWhenItCannotTell(t *testing.T) {
 	assert.Equal(t, "cannot tell", fit([]float64{16, 32}, lg).String())
 	assert.Equal(t, "cannot tell", fit(powers(2, 9, 1), func(n float64) float64 { return 1 + 50*math.Mod(lg(n), 2) }).String())
 	assert.Contains(t, fit([]float64{100, 101, 102}, func(n float64) float64 { return n + math.Mod(n, 2) }).String(), "cannot tell")
-	assert.Contains(t, fit([]float64{4, 6, 8, 10, 12, 14, 16, 18}, math.Exp2).String(), "cannot tell")
 	assert.True(t, fit(powers(1, 6, 1), math.Exp2).Exceeds(class(t, "n^2")))
 }
 

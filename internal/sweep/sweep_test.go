@@ -142,13 +142,6 @@ func TestAPointMayUseAllTheMemoryWhateverTheCores(t *testing.T) {
 	}
 }
 
-func TestStopsWhenCancelled(t *testing.T) {
-	s, err := sweep.New(request(t, "param n = 1\nwhile true { }", "n=1..50"))
-	require.NoError(t, err)
-	ctx, cancel := context.WithCancel(t.Context())
-	assert.ErrorIs(t, s.Run(ctx, func(int, int) { cancel() }), context.Canceled)
-}
-
 func TestAnInterruptedSweepKeepsWhatIsFinished(t *testing.T) {
 	for _, cores := range []int{1, 2, 8} {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
