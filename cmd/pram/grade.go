@@ -76,6 +76,9 @@ func (c *gradeCmd) Run(ctx context.Context, s *streams) error {
 	status := terminal.NewProgress(s.err)
 	failure := students.Grade(ctx, uint64(c.Seed), func(done, all int) { status.Update("graded %d of %d", done, all) })
 	if status.Clear(); len(students.Grades) == 0 {
+		if errors.Is(failure, context.Canceled) { // and no place in the exercise is to blame
+			return &diag.Error{Kind: diag.Limit, Message: "grading was interrupted before any student was finished", Cause: context.Canceled}
+		}
 		return failure
 	}
 	if students.Book != nil && failure == nil {

@@ -4,7 +4,7 @@
 // out as a literal, or comes from a file whose content tells its format: a literal, a graph or sparse
 // matrix, a table with headings, or plain numbers. Every cell of a file is data, a heading, a row
 // label or a comment, and a note says which were skipped. Whatever could be read in two ways is an
-// error with its place: no rule here picks the likelier reading.
+// error with its place, but a line of plain numbers is data unless the file speaks against that.
 package values
 
 import (

@@ -197,17 +197,15 @@ func TestALockHoldsInAnyLanguage(t *testing.T) {
 	locks := func(headings, first, second string, given map[string]string) string {
 		text := "A,B,C,D,E," + headings + "\nP 7,Student 1,s,,10.00," + first + "\nP 8,Student 2,s,1.00,10.00," + second + "\n"
 		book, err := Parse("grades.csv", []byte(text), Columns{Moodle: given})
-		if err != nil {
-			return err.Error()
-		}
+		require.NoError(t, err)
 		return fmt.Sprint(book.Rows[0].Locked != "", book.Rows[1].Locked != "")
 	}
 	assert.Equal(t, "false true", locks("F,G", "Ja,-", "Nein,3. Mai", nil))
 	assert.Equal(t, "true false", locks("F,G,H", "Publié,Non,-", "Non évalué,Oui,-", nil), "after the marking workflow's state")
 	assert.Equal(t, "false false", locks("F", "-", "3 maja", nil), "with no such column")
 	assert.Equal(t, "false true", locks("F,G", "-,Ndiyo", "-,Hapana", map[string]string{"changeable": "G", "yes": "ndiyo"}))
-	assert.Contains(t, locks("F", "Ndiyo", "Hapana", nil), `the column "F" says of no grade that it can be changed`)
-	assert.Contains(t, locks("F", "Nein", "Nein", nil), "all may be locked")
+	assert.Equal(t, "true true", locks("F", "Ndiyo", "Hapana", nil), "in a language that we do not know")
+	assert.Equal(t, "true true", locks("F", "Nein", "Nein", nil))
 }
 
 func TestAnUnclearGradebookIsRefusedWithItsCause(t *testing.T) {

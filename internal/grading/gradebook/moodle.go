@@ -48,10 +48,7 @@ func (b *Book) readMoodle(columns Columns) error {
 	if err != nil {
 		return err
 	}
-	yes, err := b.findYes(at, columns.Moodle["yes"])
-	if err != nil {
-		return err
-	}
+	yes, locked := b.lockWords(at["changeable"], columns.Moodle["yes"])
 	for _, record := range b.records[1:] {
 		identifier := participant().FindStringSubmatch(record[at["id"]].text)
 		if identifier == nil {
@@ -63,8 +60,8 @@ func (b *Book) readMoodle(columns Columns) error {
 			return err
 		}
 		r.readOptional(record, at)
-		if at["changeable"] >= 0 && !strings.EqualFold(record[at["changeable"]].text, yes) {
-			r.Locked = "has a locked grade"
+		if lock := at["changeable"]; lock >= 0 && record[lock].text != "" && !strings.EqualFold(record[lock].text, yes) {
+			r.Locked = locked
 		}
 		b.Rows = append(b.Rows, r)
 	}
@@ -144,7 +141,7 @@ func (b *Book) inferColumns(at map[string]int) {
 	}
 }
 
-// inferLock finds the column of yes and no. It follows the maximum, or else the marking workflow's state does, and it follows that.
+// inferLock finds the column of yes and no. It follows the maximum, with at most the marking workflow's state between them.
 func (b *Book) inferLock(at map[string]int) {
 	isWord := func(text string) bool {
 		return strings.ContainsFunc(text, unicode.IsLetter) && !strings.ContainsFunc(text, unicode.IsDigit)
@@ -178,20 +175,15 @@ func (b *Book) wordIn(column int, words []string) string {
 	return ""
 }
 
-// findYes finds the word with which the worksheet says that a grade can be changed.
-func (b *Book) findYes(at map[string]int, given string) (string, error) {
-	column, words := at["changeable"], yesWords
-	if given != "" {
-		words = []string{given}
+// lockWords finds the word with which a column says that a grade can be changed, and what to say of the other grades.
+func (b *Book) lockWords(column int, givenYes string) (yes, locked string) {
+	if column >= 0 {
+		yes = b.wordIn(column, append([]string{givenYes}, yesWords...))
 	}
-	if column < 0 || len(b.records) == 1 {
-		return "", nil
+	if column >= 0 && yes == "" && b.wordIn(column, []string{"no"}) == "" {
+		return "", fmt.Sprintf("may have a locked grade, since no cell under %q has a known word for yes; give it with --columns yes=WORD", b.records[0][column].text)
 	}
-	if yes := b.wordIn(column, words); yes != "" {
-		return yes, nil
-	}
-	return "", b.fault(b.records[0][column], "the column %q says of no grade that it can be changed, so all may be locked", b.records[0][column].text).
-		Hint("unlock them in Moodle, or give the worksheet's word for yes with --columns yes=WORD")
+	return yes, "has a locked grade"
 }
 
 var lateness = sync.OnceValue(func() *regexp.Regexp {
