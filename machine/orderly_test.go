@@ -33,6 +33,7 @@ func orderlyEntries(seed uint64) (entries []string) {
 			pick(g, "", "V[mid] = (V[mid] + hi) % 97", "C[lo] = (C[hi] + 1) % 97", "pardo k in lo..<hi { V[k] = V[k + 1] }", "pardo { V[lo] = hi; V[hi] = B[lo] }"))
 		g.line("proc copied(V: int[m]) {\nif m <= 1 { return V }\nlet W = copied(V[1..<m])\n%s\nreturn V[0] > 4 ? W : W ++ [V[0]]\n}", pick(g, "", "W[0] = m"))
 		g.recursion()
+		g.readers()
 	})
 	for range 5 {
 		entry(func() { g.chapter(top) })
@@ -46,7 +47,9 @@ func orderlyEntries(seed uint64) (entries []string) {
 func orderly(seed uint64) string { return strings.Join(orderlyEntries(seed), "") }
 
 func (g *generator) chapter(s scope) {
-	switch name := g.name(); g.IntN(12) {
+	switch name := g.name(); g.IntN(13) {
+	case 12:
+		g.line("x = %s", pick(g, "peek(A, 0)", "peek(B, 0)", "peek(A[0..<4], x % 2)", "both(C)"))
 	case 11:
 		s.ints, s.own, s.vars, s.pardos = with(with(s.ints, "b"), name), []string{name, name, "b", "n - 1 - " + name}, []string{"t"}, 1
 		g.line("pardo b in 0..<3 {\nvar t = b\nif %s {\nfor %s in %s {", pick(g, "true", "A[b] > 2"), name, pick(g, "b..<n by 3", "b * n / 3..<(b + 1) * n / 3"))
@@ -106,6 +109,17 @@ func (g *generator) recursion() {
 	s.ints = with(s.ints, "h")
 	maybeTeam()
 	g.line("return (l + r + t) %% 50\n}")
+}
+
+// readers writes peek, whose arms write nothing that they share, and may or may not read a cell in one step.
+func (g *generator) readers() {
+	arm := func(part string) string {
+		return fmt.Sprintf(pick(g, "peek(V[%s], d + 1)", "peek(V[%s], d + 1)", "peek(V[%s] + 1, d + 1)", "peek(join(V[0..<V[0] %% 2] + 1, V[%s] * 2), d + 1)", "total(V[%s])"), part)
+	}
+	g.line("proc join(X: int[a], Y: int[b]) { return Y }")
+	g.line("proc peek(V: int[m], d) {\n%s\nif m <= 1 or d > 3 { return %s }", pick(g, "", "", "var pad = V[0]"), pick(g, "V[0]", "d"))
+	g.line("let (a, b, c) = pardo { %s; %s; %s }\nreturn (a + b + c) %% 50\n}", arm("0..<m / 2"), arm("m / 2..<m"), pick(g, "V[0]", arm("0..<m"), "peek(V[0..<m / 2] + V[m - m / 2..<m], d + 1)"))
+	g.line("proc both(V: int[m]) {\nlet (a, b) = pardo { peek(V, 0); %s }\nreturn a + b\n}", pick(g, "total(V)", "peek(V, 1)", "V[1]", "peek(V + 1, 0)"))
 }
 
 // team writes a pardo over the arrays in scope, with the subscripts that suit its range.

@@ -256,6 +256,25 @@ func TestShortcutsChangeNothingInTheExamples(t *testing.T) {
 	}
 }
 
+// Lock-step would give the same answers, so only this shows that compiled code has stopped getting through.
+func TestCompiledCodeGetsThrough(t *testing.T) {
+	t.Parallel()
+	for name, n := range map[string]int64{"karatsuba": 64, "queens": 6, "block_quicksort": 4096, "walsh": 256, "bitonic": 256, "quicksort": 500, "sparse_rows": 100} {
+		source, err := os.ReadFile("../bench/programs/" + name + ".pram")
+		require.NoError(t, err)
+		p, c := compile(t, string(source)), Config{Procs: 7, Cores: 2, Values: map[string]Value{"n": Int(n)}, tuning: plainTuning()}
+		want := observe(t, p, c)
+		c.tuning = tuning{pageRows: 100, longRun: 8, bigTeam: 100, grain: 1, compile: always}
+		require.Equal(t, want, observe(t, p, c), name)
+		m, err := New(p, c)
+		require.NoError(t, err)
+		require.NoError(t, m.Run(t.Context()))
+		for stmt, candidate := range m.shortcuts.candidates {
+			require.Zero(t, candidate.due, "%s, line %d", name, stmt.At.Line())
+		}
+	}
+}
+
 func TestGeneratedProgramsUseEveryOperation(t *testing.T) {
 	var listings strings.Builder
 	for seed := range uint64(generated / 3) {

@@ -155,6 +155,8 @@ func (m *Machine) attempt(frame *eval.Frame, stmt *code.Stmt, c *candidate, unti
 	switch {
 	case o.Verdict == compiled.Refused || s.wasted > limits.Effort/2:
 		c.due = math.MaxInt64
+	case o.Stuck && speedUp/2*o.Useful > o.Wasted+o.Overhead: // few passes fail, as when some print
+		c.wait, c.due = 0, m.meter.Spent()+1
 	case o.Verdict == compiled.Failed || o.Stuck:
 		c.postpone(m.meter.Spent(), 1+speedUp*o.Wasted)
 	case o.Overhead > speedUp*o.Useful && speedUp > 0:

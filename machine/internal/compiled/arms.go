@@ -26,6 +26,7 @@ func (fn *function) arms(s *code.Stmt) {
 	}
 	var rivalry rivalry
 	var earlier []claim
+	company := fn.companyOf(s)
 	for k, arm := range s.Blocks {
 		if fn.unit.marked {
 			rivalry.begin(fn, k)
@@ -33,7 +34,7 @@ func (fn *function) arms(s *code.Stmt) {
 		if f.Set(fn.clock, start); len(arm) > 0 {
 			fn.arm = arm[0].Self
 		}
-		earlier = fn.claiming(arm, earlier)
+		earlier = fn.claiming(arm, company, earlier)
 		if k > 0 { // one more processor is active for as long as both this arm and an earlier one are
 			fn.report(change{processors, start, wasm.Int(1)}, change{processors, latest.Min(fn.clock.Value), wasm.Int(-1)})
 			f.Set(fn.clock, latest.Max(fn.clock.Value))
@@ -52,8 +53,9 @@ func (fn *function) arms(s *code.Stmt) {
 func (fn *function) armsInTeam(s *code.Stmt) {
 	fn.unit.refused = fn.unit.refused || fn.unit.marked
 	var earlier []claim
+	company := fn.companyOf(s)
 	for _, arm := range s.Blocks {
-		earlier = fn.claiming(arm, earlier)
+		earlier = fn.claiming(arm, company, earlier)
 	}
 }
 
@@ -69,25 +71,39 @@ func (fn *function) addClaim(origin *code.Origin, isWindow bool) {
 }
 
 // claiming writes an arm, checks its claims against those of the earlier arms, and returns all.
-func (fn *function) claiming(arm code.Block, earlier []claim) []claim {
+func (fn *function) claiming(arm code.Block, company company, earlier []claim) []claim {
 	f, outer := fn.f, len(fn.claims)
 	for _, origin := range fn.unit.contested(fn.body, arm) {
 		fn.addClaim(origin, false)
 	}
-	fn.block(arm)
+	all, start := fn.claims, f.Let(fn.now())
+	written := slices.Concat(all[:outer], slices.DeleteFunc(slices.Clone(all[outer:]), func(c claim) bool { return !among(c.origin, fn.unit.armWrites) }))
+	for k, s := range arm {
+		if fn.claims = slices.Clip(all); !company.together[s] {
+			fn.claims = written
+		}
+		if beat := company.beats[s]; beat > 0 && fn.unit.variant.mindsReads && !fn.unit.marked {
+			fn.tangleIf(fn.now().Differs(start.Add(wasm.Int(beat))))
+		}
+		fn.block(arm[k : k+1])
+	}
 	fn.tick()
-	for _, mine := range fn.claims[outer:] {
+	for _, mine := range all[outer:] {
 		for _, other := range earlier {
 			if mine.origin.MayAlias(other.origin) {
-				f.If(mine.high.Less(other.low.Value).Or(other.high.Less(mine.low.Value)).Not(), func() {
-					f.Store(fixed(tangledAt), wasm.Int(1))
-					f.Trap()
-				})
+				fn.tangleIf(mine.high.Less(other.low.Value).Or(other.high.Less(mine.low.Value)).Not())
 			}
 		}
 	}
-	earlier, fn.claims = append(earlier, fn.claims[outer:]...), fn.claims[:outer]
-	return earlier
+	fn.claims = all[:outer]
+	return append(earlier, all[outer:]...)
+}
+
+func (fn *function) tangleIf(test wasm.Test) {
+	fn.f.If(test, func() {
+		fn.f.Store(fixed(tangledAt), wasm.Int(1))
+		fn.f.Trap()
+	})
 }
 
 // contested lists the origins through which an arm may reach cells that matter to other arms.

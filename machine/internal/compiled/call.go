@@ -17,8 +17,8 @@ import (
 
 // procKey is all that a proc's code depends on.
 type procKey struct {
-	body                  *code.Body
-	inArm, inTeam, probed bool
+	body                         *code.Body
+	inArm, inTeam, probed, taped bool
 }
 
 func (k procKey) arm() *code.Processor {
@@ -94,6 +94,7 @@ func (fn *function) call(s *code.Stmt) {
 	}
 	if key.inTeam {
 		key.probed = slices.ContainsFunc(u.plan.windows[s], func(w *site) bool { return w.probed })
+		key.taped = fn.team.taped
 		path := wasm.Int(0)
 		if u.variant.mindsReads {
 			path = fn.apply(arith.Mix, arith.Operand{Value: fn.whereabouts()}, arith.Operand{Value: wasm.Int(0)})
@@ -113,14 +114,6 @@ func (fn *function) call(s *code.Stmt) {
 	for k, r := range call.Results {
 		fn.set(r, results[1+k])
 	}
-}
-
-// calleeRecord is the address of the record for a call. The first child to make that call makes it.
-func (fn *function) calleeRecord(s *code.Stmt) wasm.Value {
-	f, t := fn.f, fn.team.shaper.turns[s]
-	link := f.Pin(fn.record()).Plus(t.counter)
-	f.If(link.Half().IsSet().Not(), func() { f.StoreHalf(link, f.Call(fn.unit.routines.take, wasm.Int(max(t.callee.bytes, 4)))[0]) })
-	return link.Half()
 }
 
 func (fn *function) takeWindows(s *code.Stmt, intervals []wasm.Value) {
@@ -190,7 +183,7 @@ func (fn *function) writeProc(key procKey, args []code.Transfer, windows []windo
 			return
 		}
 		fn.team = &team{
-			inProc: true, shaper: u.shapers.of(body),
+			inProc: true, taped: key.taped, shaper: u.shapers.of(body),
 			path: f.Param(more).Value, root: f.Param(more + 1).Value, logEnd: f.Param(more + 2), logLimit: f.Param(more + 3).Value,
 		}
 	}

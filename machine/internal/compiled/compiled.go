@@ -9,9 +9,9 @@
 // since it has worked on copies, lock-step can take the same statement from the start. So the checks
 // here may be too careful, but never too bold.
 //
-// A unit is one loop, call or pardo of a lone processor. The files arms.go and plan.go say how it
-// keeps processors apart, read.go how it judges reads, and shape.go and timeline.go how it counts.
-// Two more say what it does about procs (call.go), and about children that must take turns (unfold.go).
+// A unit is one loop, call or pardo of a lone processor. The files arms.go and plan.go say how it keeps
+// processors apart, read.go and company.go how it judges reads, and shape.go, tape.go and timeline.go how it
+// counts. Two more say what it does about procs (call.go), and about children that must take turns (unfold.go).
 package compiled
 
 import (
@@ -61,12 +61,13 @@ type Engine struct {
 	arena    arena
 	timeline timeline
 	replay   replay
+	tapes    tapes
 	serial   int64
 }
 
 // New returns an engine, which takes nothing from the system until it runs a unit.
 func New(program *code.Program, o Options) *Engine {
-	return &Engine{options: o, program: program, units: map[variant]*unit{}, tangled: map[variant]bool{}, knotted: map[*code.Stmt]bool{}}
+	return &Engine{options: o, program: program, units: map[variant]*unit{}, tangled: map[variant]bool{}, knotted: map[*code.Stmt]bool{}, timeline: timeline{none: new(page)}}
 }
 
 // Close gives back what the engine has taken. It may be used again.
@@ -118,51 +119,65 @@ type Outcome struct {
 // Run carries out a request.
 func (e *Engine) Run(r *Request) (o Outcome) {
 	first := variant{body: r.Body, stmt: r.Stmt, mindsReads: e.options.Judge.MindsReads(r.Node >= 0), onNode: r.Node >= 0}
-	for v, passes, probing := first, int64(math.MaxInt64), false; ; {
-		u := e.unit(variant{v.body, v.stmt, v.mindsReads, v.onNode, e.tangled[v]}, &o)
+	next := &approach{first: first, variant: first, passes: math.MaxInt64}
+	for o.Verdict == Done {
+		v := next.variant
+		v.tangled = e.tangled[v]
+		u := e.unit(v, &o)
 		if u == nil {
 			return Outcome{Verdict: Refused, Wasted: o.Wasted + o.Effort}
 		}
-		a := &attempt{engine: e, unit: u, request: r, memory: e.runtime.Memory, passes: passes, probing: probing, allowed: r.Effort}
+		a := &attempt{engine: e, unit: u, request: r, memory: e.runtime.Memory, passes: next.passes, probing: next.probing, allowed: r.Effort}
 		if u.speculates {
 			a.allowed = min(r.Effort, r.Waste-o.Wasted)
 		}
-		done := a.run(&o)
-		witnessed, tangled, spare := *a.memory.word(witnessAt) != 0, *a.memory.word(tangledAt) != 0, r.Effort > 2*a.effort()
-		suspect, doubted := *a.memory.word(suspectAt), *a.memory.word(doubtAt) != 0
-		if done {
+		if a.run(&o) {
 			e.options.Judge.Needs.ConcurrentReads = e.options.Judge.Needs.ConcurrentReads || !v.mindsReads && r.Node < 0
-		}
-		touched := e.footprint(u) // the system takes about a nanosecond to hand out each byte
-		e.tidy(u, done || witnessed || tangled || suspect > 0)
-		switch o.Err = a.err; {
-		case done:
+			e.tidy(u, true)
 			o.Effort += a.effort()
-			return o
-		case a.tired && !u.speculates:
-			o.Verdict = Endless
-		case a.err != nil || a.tired:
-			o.Verdict = Failed
-		case tangled:
-			e.tangled[v], e.tangled[first] = true, true
-			v = first // a witness from a wrong order proves nothing
-		case witnessed && !o.Stuck:
-			v.mindsReads = false
-		case doubted && !probing && !o.Stuck:
-			probing = true // the witness may have come before the doubt
-		case suspect > 0 && !a.overLimit:
-			e.knotted[u.numbered[suspect-1]] = true
-			clear(e.units)
-			v = first
-		case r.Stmt.Kind == code.Loop && !o.Stuck && a.safePasses > 0 && spare && v == first:
-			passes, o.Stuck = a.safePasses, true
-		default:
-			o.Verdict = Failed
+			break
 		}
-		if o.Wasted += a.effort() + touched; o.Verdict != Done {
-			return o
-		}
+		o.Wasted += a.effort() + e.footprint(u) // the system takes about a nanosecond to hand out each byte
+		o.Err, o.Verdict = a.err, next.learn(a)
+		o.Stuck = next.stuck
+		e.tidy(u, o.Verdict == Done)
 	}
+	return o
+}
+
+// approach is how a request is tried next.
+type approach struct {
+	first, variant variant
+	passes         int64
+	probing        bool
+	stuck          bool // it is to stop before the pass that failed
+}
+
+// learn changes the approach after a failure, and returns Done if that may help.
+func (next *approach) learn(a *attempt) Verdict {
+	e, r, found := a.engine, a.request, func(at int) bool { return *a.memory.word(at) != 0 }
+	switch {
+	case a.tired && !a.unit.speculates:
+		return Endless
+	case a.err != nil || a.tired:
+		return Failed
+	case found(tangledAt):
+		e.tangled[next.variant], e.tangled[next.first] = true, true
+		next.variant = next.first // a witness from a wrong order proves nothing
+	case found(witnessAt) && !next.stuck:
+		next.variant.mindsReads = false
+	case found(doubtAt) && !next.probing && !next.stuck:
+		next.probing = true // the witness may have come before the doubt
+	case found(suspectAt) && !a.overLimit:
+		e.knotted[a.unit.numbered[*a.memory.word(suspectAt)-1]] = true
+		clear(e.units)
+		next.variant = next.first
+	case r.Stmt.Kind == code.Loop && !next.stuck && a.safePasses > 0 && r.Effort > 2*a.effort() && next.variant == next.first:
+		next.passes, next.stuck = a.safePasses, true
+	default:
+		return Failed
+	}
+	return Done
 }
 
 // compileEffort is about what compiling takes: to begin with, and for each byte of WebAssembly.
@@ -219,7 +234,7 @@ func farFuel(bytes int64) int64 {
 
 // footprint is about how much memory the arena has taken.
 func (e *Engine) footprint(u *unit) int64 {
-	return int64(max(e.arena.most-arenaAt, 0)) * (1 + arith.Truth(u.shadowed))
+	return int64(u.withShadow(max(e.arena.most-arenaAt, 0)))
 }
 
 // used is the arena's cells and marks, as far as they may have been touched.
@@ -227,7 +242,7 @@ func (e *Engine) used() [][]byte {
 	if e.arena.most == 0 || e.broken {
 		return nil
 	}
-	return [][]byte{e.runtime.Memory[arenaAt:e.arena.most], e.runtime.Memory[shadow+arenaAt : shadow+e.arena.most]}
+	return [][]byte{e.runtime.Memory[arenaAt:e.arena.most], e.runtime.Memory[shadow+arenaAt/2 : shadow+e.arena.most]}
 }
 
 // tidy gives the memory back if a unit has taken much, or if lock-step is about to need its own.
@@ -244,7 +259,7 @@ func (a *attempt) run(o *Outcome) bool {
 	room := e.options.Heap.Memory.Room()
 	logBytes := min(room/4, wasm.MemoryBytes-logsAt)
 	e.attempt = a
-	e.arena.reset((room - logBytes) / (1 + arith.Truth(u.shadowed)))
+	e.arena.reset((room - logBytes) * 2 / int64(u.withShadow(2)))
 	e.timeline.begin(r.Clock, e.options.Procs)
 	clear(m[:inputsAt])
 	for core := range max(len(u.instances)-1, 1) {

@@ -125,9 +125,7 @@ func (fn *function) block(block code.Block) {
 func (fn *function) branch(s *code.Stmt) {
 	arm := func(k int) func() {
 		return func() {
-			if k == 0 {
-				fn.count(s, wasm.Int(1))
-			}
+			fn.count(s, k == 0)
 			fn.aside(func() { fn.block(s.Blocks[k]); fn.tick() })
 		}
 	}
@@ -151,7 +149,7 @@ func (fn *function) branch(s *code.Stmt) {
 func (fn *function) leave(s *code.Stmt) {
 	away := func() {
 		end, inside := fn.regions[s.Target]
-		if fn.count(s, wasm.Int(1)); !inside && fn.team != nil {
+		if fn.count(s, true); !inside && fn.team != nil {
 			fn.team.dropOut(s.Target)
 			return
 		} else if !inside {
@@ -162,6 +160,7 @@ func (fn *function) leave(s *code.Stmt) {
 	}
 	if s.Tests {
 		fn.operations(s.Ops, away)
+		fn.count(s, false)
 	} else {
 		away()
 	}

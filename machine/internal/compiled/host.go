@@ -60,7 +60,8 @@ func (a *attempt) serve(instance int, in [wasm.HostArgs]int64) (result, fault in
 	switch s := service(in[0]); s {
 	case poll:
 		if a.fuel.Add(in[1]); instance == 0 {
-			a.drain(in[2], in[3], int(in[4]), in[5])
+			a.hear(in[4])
+			a.settle(in[2], in[3], in[5])
 		}
 		return 0, a.mustStop(instance)
 	case takeBlock:
@@ -74,11 +75,19 @@ func (a *attempt) serve(instance int, in [wasm.HostArgs]int64) (result, fault in
 		}
 	case replayPhase:
 		root := a.unit.shapes[in[1]]
-		e.replay = replay{memory: a.memory, timeline: &e.timeline, records: e.replay.records[:0], cores: int(in[4]), interrupted: e.options.Interrupted}
+		a.hear(in[5])
+		e.replay = replay{
+			memory: a.memory, timeline: &e.timeline, records: e.replay.records[:0], cores: int(in[4]),
+			interrupted: e.options.Interrupted, pending: arith.Truth(root.inArm),
+		}
+		children := in[2]
+		if root.taped {
+			e.replay.tapes, e.replay.cores, children = &e.tapes, 0, e.tapes.rewind(a.memory, children)
+		}
 		for core := range e.replay.cores {
 			e.replay.records = append(e.replay.records, coresAt+core*coreBytes+root.at)
 		}
-		end := e.replay.phase(root.shape, in[2], in[3])
+		end := e.replay.phase(root.shape, children, in[3])
 		const replayFuel, blockFuel = 200, 32
 		a.fuel.Add(replayFuel + blockFuel*e.replay.blocks)
 		return end, -arith.Truth(e.replay.stopped)
@@ -90,10 +99,14 @@ func (a *attempt) serve(instance int, in [wasm.HostArgs]int64) (result, fault in
 	return 0, 0
 }
 
-// drain passes the changes on to the timeline, and looks at the limits on steps and work.
-func (a *attempt) drain(now, calm int64, end int, passes int64) {
+// hear passes the changes, up to some address, on to the timeline.
+func (a *attempt) hear(end int64) {
+	a.engine.timeline.hear(a.memory.words(eventsAt, int(end-eventsAt)/8))
+}
+
+// settle counts the steps that cannot change any more, and looks at the limits on steps and work.
+func (a *attempt) settle(now, calm, passes int64) {
 	timeline, r := &a.engine.timeline, a.request
-	timeline.hear(a.memory.words(eventsAt, (end-eventsAt)/8))
 	if a.overLimit = now-r.Clock > r.Steps; a.overLimit {
 		return
 	}
@@ -134,12 +147,17 @@ func (a *attempt) take(bytes int, zeroed bool) int {
 		return 0
 	}
 	block, fresh := a.engine.arena.take(bytes)
-	planes := []int{block, block + shadow}
-	for _, at := range planes[:1+arith.Truth(a.unit.shadowed)] {
+	planes := []extent{{block, bytes}}
+	if a.unit.marked {
+		planes = append(planes, extent{shadow + block, bytes})
+	} else if a.unit.stamped {
+		planes = append(planes, extent{shadow + block/2, bytes / 2})
+	}
+	for _, plane := range planes {
 		if block != 0 && fresh {
-			budget.PreferHugePages(a.memory.words(rounded(at), bytes/8))
+			budget.PreferHugePages(a.memory.words(rounded(plane.at), plane.bytes/8))
 		} else if block != 0 && zeroed {
-			clear(a.memory[at:][:bytes])
+			clear(a.memory[plane.at:][:plane.bytes])
 		}
 	}
 	return block

@@ -53,7 +53,8 @@ const (
 
 	freeListsAt = 0   // by size: the first of a list of free blocks
 	bumpAt      = 128 // the start and the end of the memory that small blocks are cut from
-	probesAt    = 256
+	tapesAt     = 256
+	probesAt    = tapesAt + mostTaped*tapeBytes
 	probes      = 2048
 	shelves     = 8
 	shapesAt    = probesAt + 8*probes

@@ -210,10 +210,10 @@ func (fn *function) declare(op *code.Op) {
 		for k, word := range header {
 			f.Store(start.Plus(8*(len(header)-1-k)), word)
 		}
-		if d.Counted {
-			fn.countCells(op, total, 1)
-		}
 	})
+	if d.Counted {
+		fn.countCells(op, total, 1)
+	}
 }
 
 func isBelow(value wasm.Value, limit int64) bool {
@@ -231,22 +231,16 @@ func (fn *function) ifSet(value wasm.Value, then func()) {
 
 func (fn *function) free(op *code.Op) {
 	f, total := fn.f, fn.get(op.In[1])
+	reported := f.Var(wasm.Int(0))
 	fn.ifSet(total, func() {
 		header := f.Let(fn.byteOf(op.In[0]).Sub(wasm.Int(8)).At(0).Word())
-		if counted(fn.body, op) {
-			fn.ifSet(header.And(wasm.Int(countedBit)), func() { fn.countCells(op, total, -1) })
-		}
+		f.Set(reported, total.Mul(header.And(wasm.Int(countedBit))))
 		f.Call(fn.unit.routines.give, header.And(wasm.Int(int64(1<<32-1-countedBit))), header.UnsignedShr(wasm.Int(32)))
 		if fn.body.Regs[op.In[0]].Mutable {
 			fn.set(op.In[0], wasm.Int(0)) // so that the host takes it for no array
 		}
 	})
-}
-
-func (fn *function) countCells(op *code.Op, total wasm.Value, sign int64) {
-	if fn.team == nil {
-		fn.report(change{cells, fn.now(), total.Mul(wasm.Int(sign))})
-	} else {
-		fn.addToRecord(fn.team.shaper.counters[op], total)
+	if counted(fn.body, op) {
+		fn.countCells(op, reported.Value, -1)
 	}
 }

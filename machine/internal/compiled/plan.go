@@ -26,6 +26,7 @@ type phase struct {
 	hulls  []*hull
 	// stamped says that some of its writes might meet.
 	stamped bool
+	spreads bool // it may be shared among cores
 	opening *opening
 	// If these pairs of addresses are apart, the phase needs neither log nor stamps. It is nil if that cannot be told.
 	pairs [][2]int
@@ -215,13 +216,14 @@ func treatmentOf(group []*site, level int) treatment {
 
 func (p *planner) phase(ph *phase, sites []*site) {
 	var apart []*site // those whose cells no other child touches
+	var postponed []*site
 	foreseen := true
 	for _, group := range written(sites) {
 		switch treatmentOf(group, ph.level) {
 		case direct:
 			apart = append(apart, group...)
 		case deferred:
-			p.postpone(ph, group)
+			postponed = append(postponed, p.postpone(ph, group)...)
 			foreseen = ph.pairUp(group) && foreseen
 		default:
 			apart = append(apart, ph.check(group)...)
@@ -230,15 +232,30 @@ func (p *planner) phase(ph *phase, sites []*site) {
 	if !foreseen {
 		ph.pairs = nil
 	}
+	// Cores must log what they write, and one core stamps it all. That is most of the work of a light phase.
+	ph.spreads = p.spreads && ph.level == 1 && (!ph.stamped || foreseen || len(ph.logged) > 0 || !isLight(ph.block))
+	for _, s := range postponed {
+		if s.log == nil && ph.spreads {
+			s.log, ph.logged = ph, append(ph.logged, s)
+		}
+	}
+	p.refused = p.refused || len(ph.logged) > mostLogged
 	if p.mindsReads {
 		ph.watch(filter(sites, func(s *site) bool { return s.isJudged() && !slices.Contains(apart, s) && !p.isRewritten(s, sites) }))
 	}
 }
 
+func isLight(block code.Block) bool {
+	const light = 48
+	effort := int64(0)
+	block.Walk(func(s *code.Stmt) { effort += s.Effort + 2*s.Slow })
+	return effort < light && flat(block)
+}
+
 // postpone keeps the writes of a group from being seen. If nobody reads them and one core has the
 // whole team, they need no log.
-func (p *planner) postpone(ph *phase, group []*site) {
-	writes := filter(group, (*site).writes)
+func (p *planner) postpone(ph *phase, group []*site) (writes []*site) {
+	writes = filter(group, (*site).writes)
 	exclusive, strict := true, false
 	for _, s := range writes {
 		for level := ph.level; level <= s.level; level++ {
@@ -252,10 +269,11 @@ func (p *planner) postpone(ph *phase, group []*site) {
 		if s.claimed, s.strict = true, strict; !exclusive {
 			s.stamp, ph.stamped = ph, true
 		}
-		if isRead || p.spreads && ph.level == 1 {
+		if isRead {
 			s.log, ph.logged = ph, append(ph.logged, s)
 		}
 	}
+	return writes
 }
 
 // isRewritten reports whether a statement writes the cell that it reads, under a model that forbids

@@ -1,6 +1,9 @@
 package compiled
 
-import "pram/machine/internal/wasm"
+import (
+	"pram/machine/internal/arith"
+	"pram/machine/internal/wasm"
+)
 
 // routines are the functions that every unit has.
 type routines struct {
@@ -10,15 +13,18 @@ type routines struct {
 	give    *wasm.Func // takes a block and its size
 	grow    *wasm.Func // takes a loop's list, and how many bytes of records it needs
 	isRival *wasm.Func // takes a mark
+
+	spool, turnOver *wasm.Func // of tapes
 }
 
 func (u *unit) declareRoutines() {
-	ints := func(n int) []bool { return make([]bool, n) }
-	m := u.module
-	u.routines = routines{m.Func(ints(1), nil), m.Func(ints(1), ints(1)), m.Func(ints(1), ints(1)), m.Func(ints(2), nil), m.Func(ints(2), nil), m.Func(ints(1), ints(1))}
+	routine := func(params, results int) *wasm.Func {
+		return u.module.Func(make([]bool, params), make([]bool, results))
+	}
+	u.routines = routines{routine(1, 0), routine(1, 1), routine(1, 1), routine(2, 0), routine(2, 0), routine(1, 1), routine(1, 1), routine(0, 0)}
 }
 
-// writeRoutines comes last, when it is known whether cells have marks.
+// writeRoutines comes last, when it is known whether cells have stamps.
 func (u *unit) writeRoutines() {
 	u.writePoll(u.routines.poll)
 	u.writeTake(u.routines.take)
@@ -26,6 +32,8 @@ func (u *unit) writeRoutines() {
 	u.writeGive(u.routines.give)
 	u.writeGrow(u.routines.grow)
 	u.writeIsRival(u.routines.isRival)
+	u.writeSpool(u.routines.spool)
+	u.writeTurnOver(u.routines.turnOver)
 }
 
 // ask calls the host, and traps if that fails.
@@ -72,8 +80,8 @@ func (u *unit) writeTake(f *wasm.Func) {
 			f.Loop(func(again wasm.Label) { // every size of block is a multiple of 32
 				at := f.Pin(next.Value)
 				for offset := 24; offset >= 0; offset -= 8 {
-					if u.shadowed {
-						f.Store(at.Plus(shadow+offset), wasm.Int(0))
+					if u.marked || u.stamped && offset < 16 {
+						f.Store(u.shadowOf(at).Plus(offset), wasm.Int(0))
 					}
 					f.Store(at.Plus(offset), wasm.Int(0))
 				}
@@ -100,8 +108,8 @@ func (u *unit) writeCut(f *wasm.Func) {
 		})
 		f.Store(bump, block.Add(size))
 	})
-	if f.Clear(block.Value, bytes); u.shadowed {
-		f.Clear(block.Add(wasm.Int(shadow)), bytes)
+	if f.Clear(block.Value, bytes); u.marked || u.stamped {
+		f.Clear(u.shadowOf(block.At(0)).Address(), bytes.UnsignedShr(wasm.Int(1-arith.Truth(u.marked))))
 	}
 	f.Return(block.Value)
 }

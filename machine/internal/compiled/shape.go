@@ -1,8 +1,10 @@
 package compiled
 
 import (
+	"math/bits"
 	"slices"
 
+	"pram/machine/internal/arith"
 	"pram/machine/internal/code"
 )
 
@@ -159,20 +161,22 @@ type replay struct {
 	timeline *timeline
 	records  []int // a stack of them: each core has its own, and 0 stands for none
 	cores    int
+	tapes    *tapes // if the children have kept those instead
 
 	interrupted func() bool
 	blocks      int64 // that it has gone through
 	stopped     bool
+	pending     int64 // counts the arms, of an `if` or a `pardo { }`, that have yet to go back in time
 
 	active, from, to int64 // the latest steps, which the next may continue
 }
 
 // phase returns the time at which the last of n processors is done. Their parent waits until then.
 func (r *replay) phase(sh shape, n, t int64) int64 {
+	r.timeline.change(processors, t, -1)
 	_, end := r.block(sh, n, t)
 	r.flush()
-	r.active, r.from, r.to = -1, t, end
-	r.flush()
+	r.timeline.change(processors, end, 1)
 	return end
 }
 
@@ -184,45 +188,67 @@ func (r *replay) flush() {
 	r.from = r.to
 }
 
-func (r *replay) take(counter int) (n int64) {
+// take returns how many of n processors a counter has counted.
+func (r *replay) take(counter int, n int64) (count int64) {
+	if r.tapes != nil {
+		return r.tapes.those(n)
+	}
 	for _, record := range r.records[len(r.records)-r.cores:] {
 		if record != 0 {
-			count := r.memory.half(record + counter)
-			n, *count = n+int64(*count), 0
+			at := r.memory.half(record + counter)
+			count, *at = count+int64(*at), 0
 		}
+	}
+	return count
+}
+
+func (r *replay) size(n int64) int64 {
+	if r.tapes != nil {
+		return int64(bits.OnesCount64(uint64(n)))
 	}
 	return n
 }
 
 // block returns how many processors reach the end of some statements, and when the last is done.
 func (r *replay) block(sh shape, n, t int64) (remaining, end int64) {
-	if r.blocks++; r.blocks%(1<<16) == 0 {
-		r.stopped = r.interrupted()
+	if r.blocks++; r.blocks%(1<<12) == 0 {
+		if r.stopped = r.interrupted(); r.pending == 0 {
+			r.flush()
+			r.timeline.settle(t)
+		}
 	}
 	for _, turn := range sh {
 		if n == 0 || r.stopped {
 			return 0, t
 		}
-		if turn.steps > 0 && (n != r.active || t != r.to) {
-			r.flush()
-			r.active, r.from = n, t
-		}
-		if t += turn.steps; turn.steps > 0 {
+		if turn.steps > 0 {
+			if active := r.size(n); active != r.active || t != r.to {
+				r.flush()
+				r.active, r.from = active, t
+			}
+			t += turn.steps
 			r.to = t
 		}
-		n, t = r.turn(turn, n, t)
+		if turn.kind != code.Eval || turn.counter >= 0 {
+			n, t = r.turn(turn, n, t)
+		}
 	}
 	return n, t
 }
 
 func (r *replay) turn(turn *turn, n, t int64) (remaining, end int64) {
 	count := n
-	if turn.counter >= 0 && turn.kind != code.Loop && turn.kind != code.Call {
-		count = r.take(turn.counter)
+	if turn.kind == code.Eval && r.tapes != nil {
+		count = r.tapes.sum(n)
+	} else if turn.counter >= 0 && turn.kind != code.Loop && turn.kind != code.Call {
+		count = r.take(turn.counter, n)
 	}
 	switch turn.kind {
 	case code.If:
+		waits := arith.Truth(count != n && len(turn.inner[1]) > 0)
+		r.pending += waits
 		then, thenEnd := r.block(turn.inner[0], count, t)
+		r.pending -= waits
 		otherwise, elseEnd := r.block(turn.inner[1], n-count, t)
 		return then + otherwise, max(thenEnd, elseEnd)
 	case code.Region:
@@ -231,8 +257,9 @@ func (r *replay) turn(turn *turn, n, t int64) (remaining, end int64) {
 		n, t = r.block(turn.inner[0], n, t)
 		n, turn.left = n+turn.left, outer
 	case code.Arms:
-		end = t
+		end, r.pending = t, r.pending+int64(len(turn.inner))
 		for _, arm := range turn.inner {
+			r.pending--
 			_, armEnd := r.block(arm, n, t)
 			end = max(end, armEnd)
 		}
@@ -266,7 +293,7 @@ func (r *replay) turn(turn *turn, n, t int64) (remaining, end int64) {
 func (r *replay) loop(turn *turn, n, t int64) (done, end int64) {
 	outer := len(r.records) - r.cores
 	r.records = append(r.records, r.records[outer:]...)
-	for offset := 0; n > 0 && !r.stopped; offset += turn.bytes {
+	for offset := 0; n != 0 && !r.stopped; offset += turn.bytes {
 		for core, record := range r.records[outer:][:r.cores] {
 			inner := &r.records[outer+r.cores+core]
 			if *inner = 0; record != 0 && offset < int(*r.memory.half(record + turn.counter + 4)) {
@@ -274,7 +301,7 @@ func (r *replay) loop(turn *turn, n, t int64) (done, end int64) {
 			}
 		}
 		n, t = r.block(turn.inner[0], n, t)
-		finished := r.take(0)
+		finished := r.take(0, n)
 		n, done = n-finished, done+finished
 	}
 	r.records = r.records[:outer+r.cores]

@@ -12,6 +12,7 @@ import (
 type team struct {
 	first  int // the phase's first statement
 	inProc bool
+	taped  bool
 	shaper *shaper
 	root   wasm.Value // the address of its record
 	pass   *pass      // of the innermost loop
@@ -30,6 +31,7 @@ type family struct {
 	carried              []code.Reg // the registers that last from one phase to a later one
 	columns              wasm.Value // where each child keeps them
 	unfolded             bool
+	few                  bool     // so that each could keep a tape
 	active               wasm.Var // how many children of an unfolded team are not waiting
 }
 
@@ -46,6 +48,7 @@ func (fn *function) fork(s *code.Stmt) {
 	if fn.team == nil {
 		u.plan.spreads = fn.arm == nil && u.options.Crew.Size() > 1
 		fam.unfolded = u.plan.nest(fn.body, s)
+		fam.few = !fam.unfolded && fn.body.Regs[spawn.Count].Range.Most <= mostTaped
 		fn.tick()
 	}
 	if u.plan.refused {
@@ -63,7 +66,7 @@ func (fn *function) fork(s *code.Stmt) {
 		if fn.depth = depth.Add(wasm.Int(spawn.Depth)); spawn.Depth > 0 {
 			f.TrapIf(wasm.Int(limits.Depth).Less(fn.depth))
 		}
-		fn.count(s, fam.count)
+		fn.countChildren(s, fam.count)
 		fn.body = spawn.Body
 		fn.phases(fam, u.plan.phases[s])
 	})
@@ -126,9 +129,9 @@ func touched(body *code.Body, phases []*phase, onlySet bool) (regs []code.Reg) {
 func (fn *function) outermost(fam *family, ph *phase) {
 	f, u := fn.f, fn.unit
 	sh := u.shapers.begin()
-	root := rootShape{sh.block(fn.body, ph.block), shapesAt + u.shapeBytes}
+	root := rootShape{sh.block(fn.body, ph.block), shapesAt + u.shapeBytes, fn.arm != nil, fam.few && keepsTapes(fn.body, ph.block)}
 	u.shapeBytes += sh.bytes
-	fn.team = &team{first: ph.first, shaper: sh, root: u.globals.core.Add(wasm.Int(root.at)), path: wasm.Int(0)}
+	fn.team = &team{first: ph.first, taped: root.taped, shaper: sh, root: u.globals.core.Add(wasm.Int(root.at)), path: wasm.Int(0)}
 	if fn.arm != nil && u.variant.mindsReads {
 		f.Increase(u.globals.teams, wasm.Int(1))
 	}
@@ -136,7 +139,7 @@ func (fn *function) outermost(fam *family, ph *phase) {
 	if fam.unfolded {
 		active = f.Let(fam.active.Value)
 	}
-	if u.plan.spreads {
+	if ph.spreads {
 		cores = fn.asKernel(fam, ph)
 	} else {
 		fn.team.logEnd, fn.team.logLimit = f.Var(wasm.Int(logsAt)), fixed(logBytesAt).Word().Add(wasm.Int(logsAt))
@@ -144,7 +147,8 @@ func (fn *function) outermost(fam *family, ph *phase) {
 	}
 	fn.team = nil
 	if steps, ok := steadyUntilTheEnd(fn.body, ph.block); !ok {
-		f.Set(fn.clock, u.ask(f, replayPhase, wasm.Int(len(u.shapes)), active, fn.clock.Value, cores))
+		f.Set(fn.clock, u.ask(f, replayPhase, wasm.Int(len(u.shapes)), active, fn.clock.Value, cores, u.globals.events.Value))
+		f.Set(u.globals.events, wasm.Int(eventsAt))
 		u.shapes = append(u.shapes, root)
 	} else if steps > 0 {
 		others := f.Let(active.Sub(wasm.Int(1)))
@@ -172,7 +176,7 @@ func (fn *function) inOnePiece(fam *family, ph *phase) {
 
 func (fn *function) newStamp(ph *phase) {
 	if serial := fn.unit.globals.serial; ph.stamped {
-		fn.unit.shadowed = true
+		fn.unit.stamped = true
 		fn.f.Increase(serial, wasm.Int(1))
 		ph.serial = fn.f.Var(serial.Value)
 	}
@@ -241,9 +245,12 @@ func (fn *function) child(fam *family, ph *phase) {
 	}
 	f.Trusting = true
 	fn.runOpening(ph.opening, true)
-	if f.Trusting = false; fam.unfolded {
+	switch f.Trusting = false; {
+	case fam.unfolded:
 		fn.takeTurn(fam, ph.block)
-	} else {
+	case fn.team.taped:
+		fn.taping(func() { fn.block(ph.block) })
+	default:
 		fn.block(ph.block)
 	}
 	carry(true, func(r code.Reg, at wasm.Place) { f.Store(at, fn.get(r)) })
@@ -264,78 +271,5 @@ func (fn *function) reserveLog(ph *phase, children wasm.Value) {
 	})
 	if bytes > 0 {
 		fn.f.TrapIf(fn.team.logLimit.Less(fn.team.logEnd.Add(children.Mul(wasm.Int(bytes)))))
-	}
-}
-
-// pass is the pass of a loop that a child is in. Its methods do nothing outside a team, where it is nil.
-type pass struct {
-	outer          *pass
-	turn           *turn
-	list           wasm.Value // where the address and the size of the loop's records are kept
-	records, bytes wasm.Var
-	offset         wasm.Var // of this pass's record
-}
-
-func (fn *function) beginLoop(s *code.Stmt) *pass {
-	if fn.team == nil {
-		return nil
-	}
-	f := fn.f
-	p := &pass{outer: fn.team.pass, turn: fn.team.shaper.turns[s], records: f.Local(false), bytes: f.Local(false), offset: f.Var(wasm.Int(0))}
-	p.list, fn.team.pass = f.Let(fn.record().Add(wasm.Int(p.turn.counter))), p
-	p.open(f)
-	return p
-}
-
-func (p *pass) open(f *wasm.Func) {
-	list := f.Pin(p.list)
-	f.Set(p.bytes, list.Plus(4).Half())
-	f.Set(p.records, list.Half())
-}
-
-func (p *pass) advance(fn *function) {
-	if p != nil {
-		fn.f.Increase(p.offset, wasm.Int(p.turn.bytes))
-	}
-}
-
-// finish counts a child that fails the loop's own test.
-func (p *pass) finish(fn *function) {
-	if p != nil {
-		fn.addToRecord(0, wasm.Int(1))
-	}
-}
-
-func (p *pass) end(fn *function) {
-	if p != nil {
-		fn.team.pass = p.outer
-	}
-}
-
-// record is the address of the record for where the child is. A pass gets one when it first needs it.
-func (fn *function) record() wasm.Value {
-	p, f := fn.team.pass, fn.f
-	if p == nil {
-		return fn.team.root
-	}
-	f.If(p.offset.Less(p.bytes.Value).Not(), func() {
-		f.Call(fn.unit.routines.grow, p.list, p.offset.Add(wasm.Int(p.turn.bytes)))
-		p.open(f)
-	})
-	return p.records.Add(p.offset.Value)
-}
-
-func (fn *function) addToRecord(counter int, by wasm.Value) {
-	count := fn.f.Pin(fn.record()).Plus(counter)
-	fn.f.StoreHalf(count, count.Half().Add(by))
-}
-
-// count adds to the counter of a statement, if it has one.
-func (fn *function) count(s *code.Stmt, by wasm.Value) {
-	if fn.team == nil {
-		return
-	}
-	if t := fn.team.shaper.turns[s]; t != nil && t.counter >= 0 {
-		fn.addToRecord(t.counter, by)
 	}
 }

@@ -20,6 +20,7 @@ type timeline struct {
 	pages          [2][]*page // by the time since first
 	first          int64
 	spare          []*page
+	none           *page // of no changes
 
 	lastBirth int64
 	unsure    bool // an array may have died before any step, which only lock-step can count
@@ -38,7 +39,7 @@ type page [pageSteps]int32
 func (l *timeline) begin(now, procs int64) {
 	*l = timeline{
 		costs: Costs{Cells: math.MinInt64}, procs: procs, start: now, settled: now, first: now, lastBirth: now,
-		levels: [2]int64{processors: 1}, spare: l.spare,
+		levels: [2]int64{processors: 1}, spare: l.spare, none: l.none,
 	}
 }
 
@@ -88,23 +89,22 @@ func (l *timeline) extend(what, number int) []*page {
 
 // settle counts the steps up to some time, before which nothing will change any more.
 func (l *timeline) settle(until int64) {
-	var none page
 	for l.settled < until {
 		if len(l.pages[processors])+len(l.pages[cells]) == 0 {
 			l.count(until)
 			l.first = until
 			return
 		}
-		heads := [2]*page{&none, &none}
+		heads := [2]*page{l.none, l.none}
 		for what, pages := range l.pages {
 			if len(pages) > 0 && pages[0] != nil {
 				heads[what] = pages[0]
 			}
 		}
 		end := min(until, l.first+pageSteps)
-		for t := l.settled; t < end && heads != [2]*page{&none, &none}; t++ {
-			if p, c := &heads[processors][t-l.first], &heads[cells][t-l.first]; *p|*c != 0 {
-				l.count(t)
+		for at, last := uint64(l.settled-l.first), uint64(end-l.first); at < last && at < pageSteps && (heads[processors] != l.none || heads[cells] != l.none); at++ {
+			if p, c := &heads[processors][at], &heads[cells][at]; *p|*c != 0 {
+				l.count(l.first + int64(at))
 				l.levels[processors], l.levels[cells], *p, *c = l.levels[processors]+int64(*p), l.levels[cells]+int64(*c), 0, 0
 			}
 		}

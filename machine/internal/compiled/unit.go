@@ -18,13 +18,14 @@ type unit struct {
 	// What the statement holds.
 	writes, armWrites []*code.Origin
 	declared          map[*code.Origin]bool
+	moments           map[int]moment
 	speculates        bool // some processors run after others that could have waited for them
 	refused           bool
 
 	inputs       []input
 	escapes      bool // arrays that it makes may outlive it
 	marked       bool // arms mark the cells that they touch
-	shadowed     bool // marks or stamps are used
+	stamped      bool // some teams stamp those that they write
 	probed       int  // counts the probes
 	plan         planner
 	shapers      shapers
@@ -67,6 +68,8 @@ func inputAt(k int) int { return inputsAt + 24*k }
 type rootShape struct {
 	shape shape
 	at    int // in each core's block
+	inArm bool
+	taped bool
 }
 
 // globals are those of each instance.
@@ -81,6 +84,8 @@ type globals struct {
 	teams  wasm.Var // counts the phases that it has begun in arms
 	serial wasm.Var
 
+	tape, bits wasm.Var // of the child that is running
+
 	rivals, rivalsEnd wasm.Var // the top of the stack of intervals, and the end of the top one
 	gapStart, gapSize wasm.Var // the serials between that one and the one below
 }
@@ -92,7 +97,7 @@ func newUnit(o *Options, main *code.Body, v variant, knotted map[*code.Stmt]bool
 			knotted: knotted, phases: map[*code.Stmt][]*phase{}, sites: map[*code.Op]*site{}, windows: map[*code.Stmt][]*site{}},
 	}
 	g := &u.globals
-	for _, global := range []*wasm.Var{&g.fuel, &g.polls, &g.core, &g.events, &g.calm, &g.passes, &g.births, &g.teams, &g.serial, &g.rivals, &g.rivalsEnd, &g.gapStart, &g.gapSize} {
+	for _, global := range []*wasm.Var{&g.fuel, &g.polls, &g.core, &g.events, &g.calm, &g.passes, &g.births, &g.teams, &g.serial, &g.tape, &g.bits, &g.rivals, &g.rivalsEnd, &g.gapStart, &g.gapSize} {
 		*global = u.module.Global(false)
 	}
 	if u.survey(); u.refused || len(u.inputs) > maxInputs {
@@ -169,8 +174,23 @@ func (u *unit) survey() {
 			}
 		})
 	})
-	u.marked = root.tangled || slices.ContainsFunc(armGlobals, u.minds)
-	u.shadowed = u.marked
+	u.moments, u.marked = findMoments(root), root.tangled || slices.ContainsFunc(armGlobals, u.minds)
+}
+
+// shadowOf is where a cell has its marks. Stamps alone need half the room.
+func (u *unit) shadowOf(cell wasm.Place) wasm.Place {
+	if u.marked {
+		return cell.Plus(shadow)
+	}
+	return cell.Address().UnsignedShr(wasm.Int(1)).At(shadow)
+}
+
+// withShadow is the memory that some bytes of the arena take, together with their marks or stamps.
+func (u *unit) withShadow(bytes int) int {
+	if u.marked {
+		return 2 * bytes
+	}
+	return bytes + bytes/2*int(arith.Truth(u.stamped))
 }
 
 // among reports whether an origin can be the same array as one of some others, in whatever frames.

@@ -32,14 +32,14 @@ func (w *write) fields(visit func(cell wasm.Place, kind ir.Kind, value wasm.Valu
 // land stores a write. If it is stamped, it combines with an earlier one of the same step.
 func (fn *function) land(w write) {
 	f, serial := fn.f, fn.unit.globals.serial.Value
-	var stamp wasm.Value
+	stamp, stampAt := wasm.Value{}, fn.unit.shadowOf(w.cell)
 	if w.site.stamp != nil {
-		serial, stamp = w.site.stamp.serial.Value, f.Let(w.cell.Plus(shadow).Half())
+		serial, stamp = w.site.stamp.serial.Value, f.Let(stampAt.Half())
 	}
 	if fn.needsMarks(w.origin) {
 		fn.markWrite(w.cell, serial)
 	} else if w.site.stamp != nil {
-		f.StoreHalf(w.cell.Plus(shadow), serial)
+		f.StoreHalf(stampAt, serial)
 	}
 	first := func() {
 		w.fields(func(cell wasm.Place, kind ir.Kind, value wasm.Value) {
@@ -99,8 +99,11 @@ func different(kind ir.Kind, a, b wasm.Value) wasm.Test {
 	return a.Differs(b)
 }
 
-// An entry of a log is the address of a cell with the number of the site, and then the values.
-func entryBytes(s *site) int { return 8 + 8*bits.OnesCount16(s.op.Access.Mask) }
+// mostLogged is how many sites a log can tell apart.
+const mostLogged = 16
+
+// An entry of a log has four bytes for twice the address of a cell plus the number of the site, and then the values.
+func entryBytes(s *site) int { return 4 + 8*bits.OnesCount16(s.op.Access.Mask) }
 
 func (fn *function) log(w write) {
 	f, end := fn.f, fn.team.logEnd
@@ -109,7 +112,7 @@ func (fn *function) log(w write) {
 		at -= 8
 		f.Store(entry.Plus(at), value)
 	})
-	f.Store(entry, fn.byteOf(w.op.In[0]).Add(wasm.Int(slices.Index(w.site.log.logged, w.site)<<32)))
+	f.StoreHalf(entry, fn.byteOf(w.op.In[0]).Mul(wasm.Int(2)).Add(wasm.Int(slices.Index(w.site.log.logged, w.site))))
 	f.Increase(end, wasm.Int(entryBytes(w.site)))
 }
 
@@ -120,10 +123,10 @@ func (fn *function) commit(ph *phase, from, to wasm.Value) {
 	f.Loop(func(again wasm.Label) {
 		f.If(next.Less(to), func() {
 			entry := f.Pin(next.Value)
-			head := f.Let(entry.Word())
+			head := f.Let(entry.Half())
 			for k, s := range ph.logged {
 				landOne := func() {
-					w, at := write{s.op, s, s.origin, f.Pin(head), make([]wasm.Value, len(s.op.Access.Fields))}, entryBytes(s)
+					w, at := write{s.op, s, s.origin, f.Pin(head.UnsignedShr(wasm.Int(1)).Sub(wasm.Int(k / 2))), make([]wasm.Value, len(s.op.Access.Fields))}, entryBytes(s)
 					for field, r := range slices.Backward(s.op.Access.Fields) {
 						if r != code.None {
 							at -= 8
@@ -135,7 +138,7 @@ func (fn *function) commit(ph *phase, from, to wasm.Value) {
 					f.Go(again)
 				}
 				if k < len(ph.logged)-1 {
-					f.If(head.UnsignedShr(wasm.Int(32)).Equal(wasm.Int(k)), landOne)
+					f.If(head.And(wasm.Int(mostLogged-1)).Equal(wasm.Int(k)), landOne)
 				} else {
 					landOne()
 				}

@@ -259,6 +259,9 @@ func (a Value) narrow() string { return a.asInt().code + "\xa7" }
 // At is the place at an offset from an address.
 func (a Value) At(offset int) Place { return Place{a.narrow(), offset} }
 
+// Address is that of a place.
+func (p Place) Address() Value { return Value{code: p.address + "\xad"}.Add(Int(p.offset)) }
+
 // Plus is a place further on.
 func (p Place) Plus(offset int) Place { return Place{p.address, p.offset + offset} }
 
