@@ -43,7 +43,7 @@ func (l lineSurvey) facts() []string {
 
 func survey(program *ir.Program) map[int]lineSurvey {
 	lines := map[int]lineSurvey{}
-	visit := func(node ir.Node) bool {
+	program.Inspect(func(node ir.Node) bool {
 		line := lines[node.Span().Line()]
 		if takesStep(node) {
 			line.steps++
@@ -58,11 +58,7 @@ func survey(program *ir.Program) map[int]lineSurvey {
 			lines[node.Span().Line()] = line
 		}
 		return true
-	}
-	program.Main.Inspect(visit)
-	for _, proc := range program.Procs {
-		proc.Body.Inspect(visit)
-	}
+	})
 	return lines
 }
 

@@ -53,7 +53,7 @@ func (a *auditor) block(block ir.Block) {
 				a.expr(node.(ir.Expr))
 				_, isFlat := expr.(*ir.Flatten)
 				a.expect(!isFlat, node, "a flat view is never a whole value")
-				a.expect(!isFree(stmt) || !touchesData(node), node, "a free statement reads no cell and draws nothing")
+				a.expect(!isFree(stmt) || !ir.IsReference(node) && !ir.IsDraw(node), node, "a free statement reads no cell and draws nothing")
 				return true
 			})
 		}
@@ -63,11 +63,6 @@ func (a *auditor) block(block ir.Block) {
 			a.block(inner)
 		}
 	}
-}
-
-func touchesData(node ir.Node) bool {
-	apply, ok := node.(*ir.Apply)
-	return ir.IsReference(node) || ok && (apply.Op == ir.RandomInt || apply.Op == ir.RandomFloat)
 }
 
 func isFree(stmt ir.Stmt) bool {
@@ -118,6 +113,8 @@ func (a *auditor) types(stmt ir.Stmt) {
 		}
 	case *ir.Declare:
 		a.expect(len(s.Dims) == s.Var.Type.Dims, s, "every dimension has a size")
+	case *ir.Pardo:
+		a.expect(s.Cells == nil || len(s.Body) == 1 && s.Cells.Type().Dims > 1, s, "a pardo over cells has one statement")
 	case *ir.Assign:
 		a.assign(s)
 	case *ir.Call:

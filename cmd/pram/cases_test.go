@@ -37,7 +37,7 @@ func checkCase(t *testing.T, path, arguments string, want map[string]any) {
 	var out bytes.Buffer
 	args := append([]string{"run", path, "--json"}, strings.Fields(strings.ReplaceAll(arguments, "'", ""))...)
 	status := execute(args, &streams{out: &out, err: io.Discard})
-	assertHolds(t, arguments+": report", want, decode(t, out.Bytes()))
+	assertHolds(t, arguments+": report", want, decode(t, out.Bytes()), 1e-9)
 
 	wantStatus := succeeded
 	if fault, ok := want["error"].(map[string]any); ok && fault["kind"] == "input" {
@@ -55,25 +55,25 @@ func decode(t *testing.T, text []byte) (object map[string]any) {
 	return object
 }
 
-// assertHolds ignores keys that are not wanted, and the last digits of a float.
-func assertHolds(t *testing.T, at string, want, got any) {
+// assertHolds ignores keys that are not wanted, and lets a float be off by some share of itself.
+func assertHolds(t *testing.T, at string, want, got any, slack float64) {
 	switch want := want.(type) {
 	case map[string]any:
 		object, _ := got.(map[string]any)
 		for key := range want {
-			assertHolds(t, at+"."+key, want[key], object[key])
+			assertHolds(t, at+"."+key, want[key], object[key], slack)
 		}
 	case []any:
 		if list, _ := got.([]any); assert.Len(t, list, len(want), at) {
 			for k := range want {
-				assertHolds(t, fmt.Sprintf("%s[%d]", at, k), want[k], list[k])
+				assertHolds(t, fmt.Sprintf("%s[%d]", at, k), want[k], list[k], slack)
 			}
 		}
 	default:
-		if x, isFloat := floatIn(want); isFloat {
+		if x, isFloat := floatIn(want); isFloat && slack > 0 {
 			number, _ := got.(json.Number)
 			y, err := number.Float64()
-			assert.True(t, err == nil && math.Abs(x-y) <= 1e-9*max(1, math.Abs(x)), "%s is %v, want %v", at, got, x)
+			assert.True(t, err == nil && math.Abs(x-y) <= slack*max(1, math.Abs(x)), "%s is %v, want %v", at, got, x)
 		} else {
 			assert.Equal(t, want, got, at)
 		}

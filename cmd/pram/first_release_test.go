@@ -1,9 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -42,34 +38,6 @@ func replayRecord(t *testing.T, name string) {
 		command := exec.CommandContext(t.Context(), "pram", strings.Fields(args+" --json")...)
 		command.Dir = folder
 		report, _ := command.Output() // some records are of errors
-		assertKeeps(t, exactJSON(t, entry.Data), exactJSON(t, report), entry.Name+": ")
-	}
-}
-
-func exactJSON(t *testing.T, text []byte) (value any) {
-	t.Helper()
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	require.NoError(t, decoder.Decode(&value))
-	return value
-}
-
-// assertKeeps lets today's report have more keys than the old one, and differ in nothing else.
-func assertKeeps(t *testing.T, old, today any, path string) {
-	t.Helper()
-	switch old := old.(type) {
-	case map[string]any:
-		object, _ := today.(map[string]any)
-		for key, value := range old {
-			assertKeeps(t, value, object[key], path+"."+key)
-		}
-	case []any:
-		if list, _ := today.([]any); assert.Len(t, list, len(old), path) {
-			for k, value := range old {
-				assertKeeps(t, value, list[k], fmt.Sprintf("%s[%d]", path, k))
-			}
-		}
-	default:
-		assert.Equal(t, old, today, path)
+		assertHolds(t, entry.Name+": report", decode(t, entry.Data), decode(t, report), 0)
 	}
 }

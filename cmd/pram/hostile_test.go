@@ -1,12 +1,9 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -42,25 +39,4 @@ func TestHugeSourcesGetAShortRefusal(t *testing.T) {
 	path := saved(t, "")
 	require.NoError(t, os.Truncate(path, 100<<20))
 	assertRefused(t, path, "--max-source")
-}
-
-func TestCtrlCSaysWhereTheRunStopped(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("Windows cannot send an interrupt to one process")
-	}
-	// The loop itself prints, so that the run is on its line however soon the signal comes.
-	const endless = "var told = false\nwhile true { if not told { print(\"started\"); told = true } }\n"
-	command := exec.CommandContext(t.Context(), "pram", "run", saved(t, endless))
-	var complaint bytes.Buffer
-	command.Stderr = &complaint
-	printed, err := command.StdoutPipe()
-	require.NoError(t, err)
-	require.NoError(t, command.Start())
-	_, err = bufio.NewReader(printed).ReadString('\n')
-	require.NoError(t, err)
-
-	require.NoError(t, command.Process.Signal(os.Interrupt))
-	require.Error(t, command.Wait())
-	assert.Equal(t, interrupted, command.ProcessState.ExitCode())
-	assert.Contains(t, complaint.String(), "a.pram:2:")
 }

@@ -3,6 +3,8 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,6 +16,39 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
+
+func TestCtrlCSaysWhereTheRunStopped(t *testing.T) {
+	// The loop itself prints, so that the run is on its line however soon the signal comes.
+	const endless = "var told = false\nwhile true { if not told { print(\"started\"); told = true } }\n"
+	command := exec.CommandContext(t.Context(), "pram", "run", saved(t, endless))
+	var complaint bytes.Buffer
+	command.Stderr = &complaint
+	printed, err := command.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, command.Start())
+	_, err = bufio.NewReader(printed).ReadString('\n')
+	require.NoError(t, err)
+
+	require.NoError(t, command.Process.Signal(os.Interrupt))
+	require.Error(t, command.Wait())
+	assert.Equal(t, interrupted, command.ProcessState.ExitCode())
+	assert.Contains(t, complaint.String(), "a.pram:2:")
+}
+
+func TestCtrlCInASweepShowsWhatIsFinished(t *testing.T) {
+	program, plot := saved(t, "param n = 1\nvar x = n\nwhile n > 3 { }"), filepath.Join(t.TempDir(), "plot.svg")
+	for format, mark := range map[string]string{"--json=false": "Partial: interrupted after 3 of 5 runs.", "--json": `"partial":true`, "--csv": ",the sweep was interrupted"} {
+		command := exec.CommandContext(t.Context(), "pram", "sweep", program, "n=1..5", "--max-steps=1e15", "--max-work=1e15", "--max-effort=1e15", "--plot", plot, format)
+		p := seat(t, command, &pty.Winsize{Rows: 24, Cols: 200})
+		p.types("", "3 of 5 runs done")
+		p.types("\x03", mark)
+		require.Error(t, command.Wait())
+		assert.Equal(t, interrupted, command.ProcessState.ExitCode())
+		picture, err := os.ReadFile(plot)
+		require.NoError(t, err)
+		assert.Contains(t, string(picture), ">Partial: ")
+	}
+}
 
 func TestCtrlCInGradingKeepsWhatIsFinishedButFillsNoGradebook(t *testing.T) {
 	t.Parallel()

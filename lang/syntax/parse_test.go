@@ -214,6 +214,16 @@ func TestBrokenTextStillGivesATree(t *testing.T) {
 	}
 }
 
+func TestALongTextIsParsedAsItsPiecesAre(t *testing.T) {
+	const piece = "if a { b = f(+, x: 1); c = ) }\nproc g() {\n  d = [1, 2\n}\n}\n"
+	one, all := parseAny(piece), parseAny(strings.Repeat(piece, 20))
+	require.Len(t, all.Errors, 20*len(one.Errors))
+	assert.Len(t, all.Stmts, 20*len(one.Stmts))
+	for k, err := range all.Errors {
+		assert.Equal(t, one.Errors[k%len(one.Errors)].Message, err.Message, k)
+	}
+}
+
 func TestIncomplete(t *testing.T) {
 	for _, text := range []string{"proc f() {", "if x {\n  y = 1\n", "f(1,", "[1, 2", "x = 1 +", "x = # later", "if a { } else {", "{ (1"} {
 		assert.True(t, NewParser(testNesting).Incomplete(text), text)
