@@ -85,7 +85,7 @@ let Kept = [twice(i) for i in 0..<4 if i > 0]`, "", 0)
 	assert.Equal(t, []int64{1, 8, 16}, figures("both"))
 	assert.Equal(t, []int64{10, 10, 17}, figures("down"))
 	assert.Equal(t, []int64{3, 1, 3}, figures("twice"))
-	assert.Len(t, procs, 4, "a filter shows as one proc")
+	assert.Len(t, procs, 3, "a filter counts towards its line, and is no proc")
 }
 
 func TestTangledProcsAreLeftOut(t *testing.T) {

@@ -100,7 +100,7 @@ func TestNewFormsGoByWhatWasWritten(t *testing.T) {
 	for _, c := range page.Calls[1:] {
 		procs = append(procs, fmt.Sprint(c.Proc, " ", c.Count))
 	}
-	assert.Equal(t, []string{"compact 1", "apply 1", "x => x + pivot 3"}, procs)
+	assert.Equal(t, []string{"apply 1", "x => x + pivot 3"}, procs)
 }
 
 func TestHeatMapsCoverNodesAndSayWhatTheyDrop(t *testing.T) {

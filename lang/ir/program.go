@@ -52,4 +52,6 @@ type Proc struct {
 	Params  []*Var
 	Results []Type // if there are any, every path through Body ends in a Return or a fault
 	Body    Block
+	// StandsFor is "prefix.compact" for the proc that a filter calls, whose Name and At are the filter's.
+	StandsFor string
 }

@@ -114,7 +114,7 @@ type Pardo struct {
 	// whose range neither uses Index nor draws a random number.
 	Grid bool
 	// Cells, if not nil, is an array of several dimensions, whose cells Index counts. The Body is one
-	// Assign, and each Flatten that Index alone subscripts there has the shape of this array.
+	// Assign, and each Flatten that Index alone subscripts there is of an array of this shape, or of one dimension.
 	Cells Expr
 }
 

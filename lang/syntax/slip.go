@@ -171,7 +171,7 @@ func (s slip) strayPunctuation() string {
 		return "`=` assigns; to compare, write `==`"
 	case found == "=" && s.expected == anEnd:
 		return "to compare, write `==`; to assign several variables, write `(a, b) = (1, 2)`"
-	case found == ":" && s.expected == "`,` or `]`", found == "]" && strings.HasPrefix(s.previous.Value, ".."):
+	case found == ":" && (s.expected == "`,` or `]`" || s.previous.Value == "["), found == "]" && strings.HasPrefix(s.previous.Value, ".."):
 		return "a slice names both its ends: `A[lo..<hi]`"
 	case found == ":" && first == "proc":
 		return "a proc's result type is inferred, and its body stands in braces"
@@ -197,8 +197,8 @@ func (s slip) strayToken() string {
 		return "this `" + found + "` closes nothing"
 	case s.statement[0].Value == "proc" && is(s.previous, "int", "float", "bool") && s.found.Type == nameToken:
 		return fmt.Sprintf("a type follows its name: `%s: %s`", found, s.previous.Value)
-	case found == "{" && s.expected == aValue && s.previous.Value == "=":
-		return "an array is written `[1, 2, 3]`"
+	case found == "{" && is(s.previous, "=", "(", "++", "return"):
+		return "an array is written `[1, 2, 3]`, or `[e for x in A if c]`"
 	case found == "." && s.expected == aValue, s.previous.Value == ".":
 		return "a float has digits on both sides of its point, as in `0.5` and `1.0`"
 	case s.expected == aStatement && level(found) > 0:

@@ -34,15 +34,16 @@ func (e *Exercise) validateLibrary() error {
 // ForbiddenProc finds a call of a library proc that the exercise does not list. The library may call
 // its own helpers, which an exercise cannot name.
 func (e *Exercise) ForbiddenProc(call *ir.Call) *diag.Error {
-	home, fromLibrary := call.Proc.At.File, call.At.File.Library
-	module := lang.ModuleOf(home.Name)
-	name := module + "." + call.Proc.Name
-	if !home.Library || slices.Contains(e.Library, module) || slices.Contains(e.Library, name) ||
+	name, fromLibrary := call.Proc.StandsFor, call.At.File.Library
+	if home := call.Proc.At.File; home.Library && name == "" {
+		name = lang.ModuleOf(home.Name) + "." + call.Proc.Name
+	}
+	if module, _, _ := strings.Cut(name, "."); name == "" || slices.Contains(e.Library, module) || slices.Contains(e.Library, name) ||
 		fromLibrary && !slices.Contains(e.documented, name) {
 		return nil
 	}
 	fault := diag.Errorf(diag.Check, call.At, "this exercise does not allow the library's `%s`", name)
-	if strings.HasPrefix(call.At.Text(), "[") {
+	if call.Proc.StandsFor != "" {
 		fault.Note("a comprehension with `if` is short for a call of it")
 	} else if fromLibrary {
 		fault.Note("a library proc that you use calls it")

@@ -133,9 +133,11 @@ func labelled(label, name string) string {
 func (c *canvas) processor(label string, p machine.Processor) {
 	var facts []string
 	for _, v := range p.Variables {
-		if v.Value.Type.IsArray() {
+		switch {
+		case strings.IndexAny(v.Name, "([") == 0: // an array that a short form made, which no expression can name
+		case v.Value.Type.IsArray():
 			facts = append(facts, v.Name+": "+report.Type(v.Value))
-		} else {
+		default:
 			facts = append(facts, v.Name+" = "+v.Value.String())
 		}
 	}

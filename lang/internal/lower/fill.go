@@ -89,6 +89,8 @@ type source struct {
 	cell func(k position) ir.Expr
 	// loops is set in place of cell for a comprehension, which starts its own processors.
 	loops *comprehension
+	// copied is the array of a plain copy, as it is before any `flat`.
+	copied *ir.Var
 }
 
 // sourceOf lowers the calls of what is copied or computed cell by cell.
@@ -113,7 +115,7 @@ func (b *body) copyOf(f *finder, value ir.Expr, to ir.Type) source {
 		return source{at: at, cell: func(position) ir.Expr { return b.read(held, at) }}
 	}
 	array := f.array(b.scratch(value))
-	return source{at: at, shape: shapeOf(at, b.readFound(array)), cell: func(k position) ir.Expr {
+	return source{at: at, shape: shapeOf(at, b.readFound(array)), copied: array.variable, cell: func(k position) ir.Expr {
 		return convert(pick(at, flatten(b.readFound(array)), 0, k(at)), to)
 	}}
 }
@@ -364,8 +366,10 @@ func (b *body) fill(f *finder, into found, op ir.Op, s source) {
 	}
 	cells := length(pos.At, flatten(b.readFound(into)), 0)
 	pardo := &ir.Pardo{Pos: pos, Range: ir.Range{Pos: pos, From: integer(pos.At, 0), To: cells, Open: true, Data: f.usesData()}}
-	if array := b.readFound(into); array.Type().Dims > 1 {
-		pardo.Cells = array
+	for _, array := range []*ir.Var{s.copied, into.variable} {
+		if array != nil && array.Type.Dims > 1 {
+			pardo.Cells = b.read(array, pos.At)
+		}
 	}
 	pardo.Body = b.inRegion(func() {
 		pardo.Index = b.temporary(pos.At, ir.Int, false)

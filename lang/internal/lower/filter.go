@@ -67,6 +67,13 @@ type disguise struct {
 	references int
 }
 
+// rename makes a proc of the library the filter's own.
+func (d *disguise) rename(p *ir.Proc, in *check.Instance) {
+	if p.Name, p.At = "the filter", d.at; in == d.outermost {
+		p.StandsFor = "prefix.compact"
+	}
+}
+
 // variable is this copy's own version of one of the library's.
 func (d *disguise) variable(v *ir.Var) *ir.Var {
 	if d.variables[v] == nil {

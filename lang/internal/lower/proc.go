@@ -21,6 +21,7 @@ func (u *unit) proc(c callee) *ir.Proc {
 		if u.procs[c], u.program.Procs = p, append(u.program.Procs, p); c.disguise == nil {
 			u.called = append(u.called, c)
 		} else {
+			c.disguise.rename(p, in)
 			u.disguised = append(u.disguised, c)
 		}
 	}
@@ -44,9 +45,6 @@ func (b *body) emitCall(e syntax.Expr, as *disguise, args []ir.Expr, keep bool) 
 	call := &ir.Call{Pos: ir.Pos{At: at}, Proc: b.proc(callee{site.Callee, as}), Args: args}
 	for _, obj := range site.Seen {
 		call.Args = append(call.Args, b.read(obj.Var, at))
-	}
-	if b.disguise != nil {
-		call.Proc.At = at // only the filter's own call shows which proc of the library it needs
 	}
 	b.emit(call)
 	for i := 0; keep && i < len(call.Proc.Results); i++ {

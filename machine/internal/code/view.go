@@ -108,7 +108,7 @@ func (b *builder) row(op Op, e *ir.Index, k int, v view) Reg {
 func (b *builder) flatCell(op Op, flat *ir.Flatten, e *ir.Index) Reg {
 	v := b.view(flat.Array)
 	op.Fn, op.Explain = arith.Row, subjectOf(flat, 0).badIndex
-	if last := len(b.subscripts) - 1; last > 0 && isOwnCell(e, b.pardo) {
+	if last := len(b.subscripts) - 1; last > 0 && last == len(v.lens)-1 && isOwnCell(e, b.pardo) {
 		for dim, subscript := range b.subscripts[:last] {
 			v.address = b.compute(Op{Fn: op.Fn, Explain: op.Explain}, v.address, subscript, Zero, v.lens[dim], v.strides[dim])
 		}
