@@ -54,22 +54,28 @@ func (c *cellSpace) first(array *machine.Array) cell {
 	return c.firsts[at]
 }
 
-func (c *cellSpace) find(of cell) (array *machine.Array, offset int32) {
+// holder is the index of a cell's array.
+func (c *cellSpace) holder(of cell) int {
 	next, _ := slices.BinarySearch(c.firsts, of+1)
-	return c.arrays[next-1], int32(of - c.firsts[next-1])
+	return next - 1
 }
 
 func (c *cellSpace) name(of cell) string {
-	array, offset := c.find(of)
-	return array.CellName(offset)
+	at := c.holder(of)
+	return c.arrays[at].CellName(int32(of - c.firsts[at]))
 }
 
 // address fills in the owner of each packet's cell. Packets in a row mostly go to one allocation,
-// so that is looked up once for all of them.
+// so that is looked up once for all of them, and then to the next one of the same array.
 func (c *cellSpace) address(packets []router.Packet, p placement) {
-	for len(packets) > 0 {
-		array, offset := c.find(cell(packets[0].Cell))
-		instance := array.Instance(array.Find(offset))
+	for at, k := 0, 0; len(packets) > 0; {
+		wanted := cell(packets[0].Cell)
+		if wanted < c.firsts[at] || wanted >= c.firsts[at+1] {
+			at = c.holder(wanted)
+		}
+		array, offset := c.arrays[at], int32(wanted-c.firsts[at])
+		k = array.FindAfter(k, offset)
+		instance := array.Instance(k)
 		first, cells := packets[0].Cell-int64(offset-instance.First), int64(instance.Cells)
 		stream, width, i := p.stream(instance.ID), p.tiledWidth(array), 0
 		for ; i < len(packets); i++ {

@@ -20,13 +20,15 @@ type axis struct {
 	wraps  bool  // never on a side of 2, whose ends are linked already
 	up     Link  // plus a node's number is its link upwards
 	down   Link
+
+	perStride, perSide uint64 // reciprocals, since routing is mostly division
 }
 
 func newGrid(sides []int, wraps bool) Topology {
 	g, stride := &grid{nodes: int32(product(sides))}, int32(1)
 	for _, side := range slices.Backward(sides) {
 		up := Link(2*len(g.axes)) * Link(g.nodes)
-		g.axes = append(g.axes, axis{int32(side), stride, wraps && side > 2, up, up + Link(g.nodes)})
+		g.axes = append(g.axes, axis{int32(side), stride, wraps && side > 2, up, up + Link(g.nodes), reciprocal(int(stride)), reciprocal(side)})
 		stride *= int32(side)
 	}
 	return g
@@ -40,8 +42,14 @@ func product(sides []int) int {
 	return total
 }
 
+// fraction is the bits after the point in a reciprocal: enough to divide any number of nodes exactly.
+const fraction = 42
+
+func reciprocal(n int) uint64 { return 1<<fraction/uint64(n) + 1 }
+
 func (a *axis) coordinate(node int32) int32 {
-	return int32(uint32(node) / uint32(a.stride) % uint32(a.side))
+	line := uint64(node) * a.perStride >> fraction
+	return int32(line) - int32(line*a.perSide>>fraction)*a.side
 }
 
 // way is the signed number of hops from one coordinate to another.
@@ -139,49 +147,50 @@ func (g *grid) Out(hops []Hop, vertex int) []Hop {
 func (g *grid) Measure(packets []Packet) {
 	for i := range packets {
 		p := &packets[i]
-		from, to, length := uint32(p.At), uint32(p.To), int32(0)
+		length := int32(0)
 		for k := range g.axes {
 			a := &g.axes[k]
-			side := uint32(a.side)
-			way := a.way(int32(from%side), int32(to%side))
+			way := a.way(a.coordinate(p.At), a.coordinate(p.To))
 			length += max(way, -way)
-			from, to = from/side, to/side
 		}
 		p.Left = length
 	}
 }
 
-// Advance moves packets along straight runs, so that coordinates are needed only at the corners.
+// Advance moves packets along straight runs, so that coordinates are needed only at the corners. Which
+// packets are at one cannot be foreseen, so they are listed first, without a branch.
 func (g *grid) Advance(packets []Packet) {
-	for i := range packets {
-		p := &packets[i]
-		link := p.Link + Link(p.stride)
-		if p.run == 0 {
-			link = g.aim(p)
+	var corners [256]uint8
+	for some := range slices.Chunk(packets, len(corners)) {
+		count := int32(0)
+		for i := range some {
+			p := &some[i]
+			corners[uint8(count)] = uint8(i)
+			count += oneIf(p.run == 0)
+			p.run--
+			p.cross(p.Link+Link(p.stride), p.At+p.stride)
 		}
-		p.run--
-		p.cross(link, p.At+p.stride)
+		for _, i := range corners[:count] {
+			g.turn(&some[i])
+		}
 	}
 }
 
-// aim starts a packet's next run and returns its first link. A hop that wraps round is a run of its own.
-func (g *grid) aim(p *Packet) Link {
-	for k := range g.axes {
-		a := &g.axes[k]
-		at := a.coordinate(p.At)
-		way := a.way(at, a.coordinate(p.To))
-		if way == 0 {
-			continue
-		}
-		links, room := a.up, a.side-1-at
-		p.stride = a.stride
-		if way < 0 {
-			links, room, way, p.stride = a.down, at, -way, -a.stride
-		}
-		if p.run = min(way, room); room == 0 {
-			p.run, p.stride = 1, p.stride*(1-a.side)
-		}
-		return links + Link(p.At)
+// turn takes back the hop with which a packet has overshot its run, and starts the next. A hop that wraps round
+// is a run of its own.
+func (g *grid) turn(p *Packet) {
+	from, k := p.At-p.stride, int32(0)
+	for range len(g.axes) - 1 {
+		k += oneIf(g.axes[k].coordinate(from) == g.axes[k].coordinate(p.To))
 	}
-	panic("topology: a packet was advanced past its destination")
+	a := &g.axes[k]
+	at := a.coordinate(from)
+	way := a.way(at, a.coordinate(p.To))
+	down := way >> 31 // all ones, or none
+	room := at&down | (a.side-1-at)&^down
+	p.run, p.stride = min(way^down-down, room)-1, a.stride^down-down
+	if room == 0 {
+		p.run, p.stride = 0, p.stride*(1-a.side)
+	}
+	p.Link, p.At = a.up+Link(g.nodes&down+from), from+p.stride
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
-	"unsafe"
+	"sort"
 
 	"pram/lang/diag"
 	"pram/machine/internal/column"
@@ -46,7 +46,7 @@ func (r *Roster) Ranks(p *Party, l *column.Lanes, ranks []int32) []int32 {
 
 // AffordRanks fails unless there is room to rank the roster, and for some more bytes per processor.
 func (r *Roster) AffordRanks(more int64) *diag.Error {
-	const few, rankBytes, sortBytes = 1 << 16, 4, 2*int64(unsafe.Sizeof(labelledLane{})) + 8
+	const few, rankBytes, sortBytes = 1 << 16, 4, 20
 	if r.Active < few || r.InOrder() && more == 0 {
 		return nil
 	}
@@ -103,79 +103,74 @@ func (r *Roster) rank() {
 		}
 		return
 	}
-	entries := r.distribute(r.labelLanes())
-	for from, to := 0, 0; from < len(entries); from = to {
-		for to++; to < len(entries) && entries[to].bucket == entries[from].bucket; {
-			to++
-		}
-		if to-from > 1 {
-			slices.SortFunc(entries[from:to], r.byLabel)
-		}
-	}
-	for rank, e := range entries {
-		r.ranks[r.Parties[e.party].before+int(e.lane)] = int32(rank)
-	}
+	r.label()
+	r.sortByLabel()
 }
 
-// labelledLane is one of the processors, with its first label.
-type labelledLane struct {
-	label               int64
-	party, lane, bucket int32
-}
-
-func (r *Roster) labelLanes() []labelledLane {
-	entries := slices.Grow(r.sorting[0][:0], r.Active)
-	labelled := r.store.options.Labelled && !r.store.options.Plain
+// label lists the first label of each processor, party after party.
+func (r *Roster) label() {
+	r.labels = slices.Grow(r.labels[:0], r.Active)[:r.Active]
+	if !r.store.options.Labelled || r.store.options.Plain {
+		clear(r.labels)
+		return
+	}
 	for i := range r.Parties {
 		p := &r.Parties[i]
 		for k := range p.lanes.N {
-			e := labelledLane{party: int32(i), lane: int32(k)}
-			if labelled {
-				e.label = p.Processor(p.lanes.Row(k)).label()
-			}
-			entries = append(entries, e)
+			r.labels[p.before+k] = p.Processor(p.lanes.Row(k)).label()
 		}
 	}
-	r.sorting[0] = entries
-	return entries
 }
 
-// distribute sorts lanes into about as many buckets, by the leading bits in which their labels differ.
-func (r *Roster) distribute(entries []labelledLane) []labelledLane {
-	low, high := entries[0].label, entries[0].label
-	for _, e := range entries {
-		low, high = min(low, e.label), max(high, e.label)
+// sortByLabel deals the processors into about as many buckets, by the leading bits in which their labels differ.
+func (r *Roster) sortByLabel() {
+	low, high := slices.Min(r.labels), slices.Max(r.labels)
+	shift := max(bits.Len64(uint64(high-low))-bits.Len(uint(r.Active)), 0) % 64
+	buckets := int((high-low)>>shift + 2)
+	r.sorting = slices.Grow(r.sorting[:0], buckets+r.Active)[:buckets+r.Active]
+	next, sorted := r.sorting[:buckets], r.sorting[buckets:]
+	clear(next)
+	for _, label := range r.labels {
+		next[(label-low)>>shift+1]++
 	}
-	shift := max(bits.Len64(uint64(high-low))-bits.Len(uint(len(entries))), 0)
-	next := make([]int32, (high-low)>>shift+2)
-	for i := range entries {
-		entries[i].bucket = int32((entries[i].label - low) >> shift)
-		next[entries[i].bucket+1]++
-	}
-	for bucket := range len(next) - 1 {
+	for bucket := range buckets - 1 {
 		next[bucket+1] += next[bucket]
 	}
-	r.sorting[1] = slices.Grow(r.sorting[1][:0], len(entries))[:len(entries)]
-	for _, e := range entries {
-		r.sorting[1][next[e.bucket]] = e
-		next[e.bucket]++
+	for position, label := range r.labels {
+		rank := &next[(label-low)>>shift]
+		sorted[*rank], r.ranks[position] = int32(position), *rank
+		*rank++
 	}
-	return r.sorting[1]
+	from := int32(0)
+	for _, to := range next[:buckets-1] {
+		if to-from > 1 {
+			slices.SortFunc(sorted[from:to], r.byLabel)
+			for k, position := range sorted[from:to] {
+				r.ranks[position] = from + int32(k)
+			}
+		}
+		from = to
+	}
 }
 
 // byLabel falls back on the paths where the labels have run out.
-func (r *Roster) byLabel(a, b labelledLane) int {
+func (r *Roster) byLabel(a, b int32) int {
 	meter := r.store.options.Meter
-	if meter.Add(10); a.label != b.label {
-		return cmp.Compare(a.label, b.label)
+	if meter.Add(10); r.labels[a] != r.labels[b] {
+		return cmp.Compare(r.labels[a], r.labels[b])
 	}
-	x, y := &r.Parties[a.party], &r.Parties[b.party]
 	if meter.Spend(0) != nil {
 		return 0 // the step is about to fail
 	}
-	order, effort := x.Processor(x.lanes.Row(int(a.lane))).Compare(y.Processor(y.lanes.Row(int(b.lane))))
+	order, effort := r.at(int(a)).Compare(r.at(int(b)))
 	meter.Add(effort)
 	return order
+}
+
+// at is the processor at some position among the parties' lanes.
+func (r *Roster) at(position int) Processor {
+	p := &r.Parties[sort.Search(len(r.Parties), func(i int) bool { return r.Parties[i].before > position })-1]
+	return p.Processor(p.lanes.Row(position - p.before))
 }
 
 // rankByRow ranks the processors of one team, which the arms of an `if` have spread over parties.

@@ -47,7 +47,8 @@ type Roster struct {
 	scratch *budget.Scratch
 	listed  bool    // the parties have their lanes
 	ranks   []int32 // of each party's lanes, party after party; empty until asked for
-	sorting [2][]labelledLane
+	labels  []int64 // likewise
+	sorting []int32
 }
 
 // Party is one span in a roster.

@@ -101,6 +101,14 @@ func (a *Array) Find(offset int32) int {
 	return next - 1
 }
 
+// FindAfter is Find for a cell that may well lie in the instance after the k-th.
+func (a *Array) FindAfter(k int, offset int32) int {
+	if k+2 < len(a.starts) && a.starts[k+1] <= offset && offset < a.starts[k+2] {
+		return k + 1
+	}
+	return a.Find(offset)
+}
+
 // Extent returns the first cell of the k-th instance, and how many it has.
 func (a *Array) Extent(k int) (first, cells int32) {
 	if a.starts != nil {
