@@ -6,6 +6,7 @@ import (
 
 	"pram/lang/diag"
 	"pram/machine/internal/code"
+	"pram/machine/internal/compiled"
 	"pram/machine/internal/eval"
 	"pram/machine/internal/frames"
 )
@@ -77,6 +78,14 @@ func (p *profile) count(r *frames.Roster, counts []eval.LineCounts, turns int64)
 				*a = lockSteps{a.steps + 1, a.turns + turns, p.step}
 			}
 		}
+	}
+}
+
+// share adds the steps of compiled code.
+func (p *profile) share(all []compiled.Shared) {
+	for _, shared := range all {
+		a := &p.together[shared.Account]
+		a.steps, a.turns = a.steps+shared.Steps, a.turns+shared.Turns
 	}
 }
 

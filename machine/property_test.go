@@ -139,7 +139,7 @@ func checkShortcuts(t testing.TB, source string, seed uint64) {
 // checkSession goes on after a fault, as the prompt does, and so gets to every entry. It returns how many succeed.
 func checkSession(t testing.TB, entries []string, seed uint64) (succeeded int) {
 	model := [...]Model{modelFor(seed / 3), {ConcurrentReads: seed%4 > 0}, Models()[seed/3%14]}[seed%3]
-	c := Config{Model: model.String(), Seed: seed, Procs: 3, Limits: Limits{Work: mostWork}}
+	c := Config{Model: model.String(), Seed: seed, Procs: 3, Profile: seed%5 < 2, Limits: Limits{Work: mostWork}}
 	session, plain, compiled := lang.NewSession(lang.Options{}), NewState(), NewState()
 	for k, entry := range entries {
 		p, err := session.Check(diag.NewFile("entry", entry))

@@ -51,7 +51,7 @@ type candidate struct {
 // mayCompile is false if anybody needs what only lock-step gives.
 func (m *Machine) mayCompile() bool {
 	c := &m.config
-	return !m.audience.present && !c.Profile && c.Limits.Actions == 0 && !m.code.Watchful && !m.cluster.stepping && c.tuning.compile != never
+	return !m.audience.present && c.Limits.Actions == 0 && !m.code.Watchful && !m.cluster.stepping && c.tuning.compile != never
 }
 
 // worthOffering reports whether the processor of a group should run alone, to offer its free statement.
@@ -129,7 +129,7 @@ func (m *Machine) attempt(frame *eval.Frame, stmt *code.Stmt, c *candidate, unti
 	s, limits := &m.shortcuts, &m.config.Limits
 	request := compiled.Request{
 		Body: frame.Body(), Stmt: stmt, Frame: frame.Regs, Main: m.main.tree.Root.Frame, Node: m.scene.Node, Nodes: m.scene.Nodes, Clock: m.clock(),
-		Steps: min(until, limits.Steps) - m.thread.steps, Work: limits.Work - m.costs.allWork,
+		Counts: m.scene.Counts, Steps: min(until, limits.Steps) - m.thread.steps, Work: limits.Work - m.costs.allWork,
 		Effort: limits.Effort - m.meter.Spent(), Waste: limits.Effort/2 - s.wasted,
 	}
 	if node := m.thread.node; node != nil {
@@ -145,6 +145,7 @@ func (m *Machine) attempt(frame *eval.Frame, stmt *code.Stmt, c *candidate, unti
 		return false, m.meter.Spend(o.Wasted)
 	case compiled.Done:
 		m.add(o.Costs)
+		m.profile.share(o.Shared)
 		frame.Goto(o.Next)
 		m.meter.Add(o.Effort)
 	}
@@ -170,7 +171,7 @@ func (m *Machine) attempt(frame *eval.Frame, stmt *code.Stmt, c *candidate, unti
 func (m *Machine) compiler() *compiled.Engine {
 	if s := &m.shortcuts; s.engine == nil {
 		s.engine = compiled.New(m.code, compiled.Options{
-			Model: m.costs.report.Model, Limits: m.config.Limits, Procs: m.config.Procs, Heap: m.heap, Judge: m.judge, Crew: m.crew,
+			Model: m.costs.report.Model, Limits: m.config.Limits, Procs: m.config.Procs, Lines: m.code.Lines, Heap: m.heap, Judge: m.judge, Crew: m.crew,
 			Declare: func(d *code.Declaration, bounds []int64) *Array {
 				address, _ := m.declareOne(d.Var, m.about(d), bounds, nil) // it has made sure of the room
 				return m.heap.ArrayAt(address)

@@ -11,7 +11,7 @@
 //
 // A unit is one loop, call or pardo of a lone processor. The files arms.go and plan.go say how it keeps
 // processors apart, read.go and company.go how it judges reads, and shape.go, tape.go and timeline.go how it
-// counts. Two more say what it does about procs (call.go), and about children that must take turns (unfold.go).
+// counts. Others are about procs (call.go), children that must take turns (unfold.go), and profiles (profile.go).
 package compiled
 
 import (
@@ -22,6 +22,7 @@ import (
 	"pram/machine/internal/budget"
 	"pram/machine/internal/code"
 	"pram/machine/internal/cores"
+	"pram/machine/internal/eval"
 	"pram/machine/internal/heap"
 	"pram/machine/internal/judge"
 	"pram/machine/internal/wasm"
@@ -32,6 +33,7 @@ type Options struct {
 	Model  judge.Model
 	Limits budget.Limits
 	Procs  int64
+	Lines  []code.Line // if the run has a profile
 	Heap   *heap.Heap
 	Judge  *judge.Judge
 	Crew   *cores.Crew
@@ -67,7 +69,7 @@ type Engine struct {
 
 // New returns an engine, which takes nothing from the system until it runs a unit.
 func New(program *code.Program, o Options) *Engine {
-	return &Engine{options: o, program: program, units: map[variant]*unit{}, tangled: map[variant]bool{}, knotted: map[*code.Stmt]bool{}, timeline: timeline{none: new(page)}}
+	return &Engine{options: o, program: program, units: map[variant]*unit{}, tangled: map[variant]bool{}, knotted: map[*code.Stmt]bool{}}
 }
 
 // Close gives back what the engine has taken. It may be used again.
@@ -86,7 +88,8 @@ type Request struct {
 	Frame, Main []int64
 	Node, Nodes int
 	Clock       int64
-	Compute     *float64 // of a node
+	Compute     *float64          // of a node
+	Counts      []eval.LineCounts // of the profile
 
 	Steps, Work, Effort int64 // that it may take
 	Waste               int64 // the effort that it may risk, where lock-step might have to take it after all
@@ -108,6 +111,7 @@ type Outcome struct {
 	Verdict Verdict
 	Next    int // the statement at which the frame goes on; that may be a later pass of the same loop
 	Costs   Costs
+	Shared  []Shared
 	Stuck   bool // the pass that it has stopped at is one that failed
 
 	Effort           int64 // of the attempt that was kept
@@ -262,7 +266,7 @@ func (a *attempt) run(o *Outcome) bool {
 	e.arena.reset((room - logBytes) * 2 / int64(u.withShadow(2)))
 	e.timeline.begin(r.Clock, e.options.Procs)
 	clear(m[:inputsAt])
-	for core := range max(len(u.instances)-1, 1) {
+	for core := range u.cores() {
 		block := m[coresAt+core*coreBytes:]
 		clear(block[:probesAt+8*probes*min(u.probed, 1)])
 		clear(block[shapesAt:][:u.shapeBytes])
@@ -295,6 +299,6 @@ func (a *attempt) run(o *Outcome) bool {
 	} else {
 		*r.Compute = arith.Float(*m.word(computeAt))
 	}
-	o.Next, o.Costs, o.Overhead = int(next), e.timeline.costs, a.effort()-o.Useful
+	o.Next, o.Costs, o.Shared, o.Overhead = int(next), e.timeline.costs, a.profile(r.Counts), a.effort()-o.Useful
 	return true
 }

@@ -94,6 +94,7 @@ func (fn *function) block(block code.Block) {
 		if fn.stmt = s; fn.team == nil {
 			fn.pending += stepsOf(s)
 		}
+		fn.countStep()
 		if s.Draws && s.Timing == code.Outside {
 			fn.f.Trap() // the machine counts these
 		}
@@ -205,7 +206,7 @@ func (fn *function) effort(block code.Block) (fuel int64) {
 		if fuel++; s.Kind == code.Loop {
 			continue
 		}
-		fuel += s.Effort
+		fuel += s.Effort + profileFuel*arith.Truth(fn.unit.profiler != nil)
 		code.WalkOps(s.Ops, func(op *code.Op) { fuel += fn.surcharge(op) })
 		for _, inner := range s.Blocks {
 			fuel += fn.effort(inner)
@@ -264,7 +265,7 @@ func (fn *function) report(changes ...change) {
 	at := f.Pin(events.Value)
 	for k, c := range slices.Backward(changes) {
 		f.Store(at.Plus(16*k+8), c.by)
-		f.Store(at.Plus(16*k), c.time.Shl(wasm.Int(1)).Add(wasm.Int(c.what)))
+		f.Store(at.Plus(16*k), c.time.Shl(wasm.Int(kindBits)).Add(wasm.Int(c.what)))
 	}
 	f.Increase(events, wasm.Int(16*len(changes)))
 	f.If(events.Less(wasm.Int(eventsEnd)).Not(), func() { f.Call(fn.unit.routines.poll, fn.now()) })

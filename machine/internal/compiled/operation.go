@@ -31,8 +31,10 @@ func (fn *function) operation(op *code.Op, failed func()) {
 	case code.Locate:
 		fn.locate(op)
 	case code.Fetch:
+		fn.countAccess(op.Access)
 		fn.fetch(op)
 	case code.Store:
+		fn.countAccess(op.Access)
 		fn.store(op)
 	case code.Declare:
 		fn.declare(op)

@@ -19,15 +19,16 @@ type shape []*turn
 
 // turn is one statement, or several whose steps all processors take alike.
 type turn struct {
-	kind    code.StmtKind
-	steps   int64
-	counter int // the offset in the record of a count, of a loop's list and its length, or of a call's link; -1 for none
-	sign    int64
-	inner   []shape
-	callee  *shaper
-	target  *turn
-	bytes   int   // of a loop's records
-	left    int64 // during a replay, how many have left a region
+	kind     code.StmtKind
+	steps    int64
+	accounts uint64 // of a profile
+	counter  int    // the offset in the record of a count, of a loop's list and its length, or of a call's link; -1 for none
+	sign     int64
+	inner    []shape
+	callee   *shaper
+	target   *turn
+	bytes    int   // of a loop's records
+	left     int64 // during a replay, how many have left a region
 }
 
 // shaper lays out the records of one phase, or of one proc.
@@ -40,19 +41,22 @@ type shaper struct {
 }
 
 // shapers holds those of the procs that teams call.
-type shapers map[*code.Body]*shaper
+type shapers struct {
+	ofProcs  map[*code.Body]*shaper
+	profiler *profiler
+}
 
 func (all shapers) begin() *shaper {
 	return &shaper{procs: all, turns: map[*code.Stmt]*turn{}, counters: map[*code.Op]int{}}
 }
 
 func (all shapers) of(proc *code.Body) *shaper {
-	if all[proc] == nil {
+	if all.ofProcs[proc] == nil {
 		sh := all.begin()
-		all[proc] = sh
+		all.ofProcs[proc] = sh
 		sh.shape = sh.block(proc, proc.Tree)
 	}
-	return all[proc]
+	return all.ofProcs[proc]
 }
 
 func stepsOf(s *code.Stmt) int64 {
@@ -113,6 +117,7 @@ func (sh *shaper) take(bytes int) int {
 func (sh *shaper) block(body *code.Body, block code.Block) (all shape) {
 	for _, s := range block {
 		steps, isSteady := duration(body, s)
+		isSteady = isSteady && (steps == 0 || sh.procs.profiler == nil)
 		if last := len(all) - 1; isSteady && last >= 0 && all[last].kind == code.Eval && all[last].counter < 0 {
 			all[last].steps += steps
 		} else if isSteady {
@@ -131,7 +136,7 @@ func (sh *shaper) block(body *code.Body, block code.Block) (all shape) {
 }
 
 func (sh *shaper) turn(body *code.Body, s *code.Stmt) *turn {
-	t := &turn{kind: s.Kind, steps: stepsOf(s), counter: -1, target: sh.turns[s.Target]}
+	t := &turn{kind: s.Kind, steps: stepsOf(s), accounts: sh.procs.profiler.accountsOf(s), counter: -1, target: sh.turns[s.Target]}
 	sh.turns[s] = t
 	switch s.Kind {
 	case code.Loop:
@@ -225,6 +230,9 @@ func (r *replay) block(sh shape, n, t int64) (remaining, end int64) {
 			if active := r.size(n); active != r.active || t != r.to {
 				r.flush()
 				r.active, r.from = active, t
+			}
+			if turn.accounts != 0 {
+				*r.timeline.active.entry(t - r.timeline.first) |= turn.accounts
 			}
 			t += turn.steps
 			r.to = t

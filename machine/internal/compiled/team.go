@@ -129,8 +129,8 @@ func touched(body *code.Body, phases []*phase, onlySet bool) (regs []code.Reg) {
 func (fn *function) outermost(fam *family, ph *phase) {
 	f, u := fn.f, fn.unit
 	sh := u.shapers.begin()
-	root := rootShape{sh.block(fn.body, ph.block), shapesAt + u.shapeBytes, fn.arm != nil, fam.few && keepsTapes(fn.body, ph.block)}
-	u.shapeBytes += sh.bytes
+	root := rootShape{shape: sh.block(fn.body, ph.block), inArm: fn.arm != nil, taped: fam.few && keepsTapes(fn.body, ph.block)}
+	root.at = u.reserve(sh.bytes)
 	fn.team = &team{first: ph.first, taped: root.taped, shaper: sh, root: u.globals.core.Add(wasm.Int(root.at)), path: wasm.Int(0)}
 	if fn.arm != nil && u.variant.mindsReads {
 		f.Increase(u.globals.teams, wasm.Int(1))
@@ -146,7 +146,7 @@ func (fn *function) outermost(fam *family, ph *phase) {
 		fn.inOnePiece(fam, ph)
 	}
 	fn.team = nil
-	if steps, ok := steadyUntilTheEnd(fn.body, ph.block); !ok {
+	if steps, ok := steadyUntilTheEnd(fn.body, ph.block); !ok || u.profiler != nil {
 		f.Set(fn.clock, u.ask(f, replayPhase, wasm.Int(len(u.shapes)), active, fn.clock.Value, cores, u.globals.events.Value))
 		f.Set(u.globals.events, wasm.Int(eventsAt))
 		u.shapes = append(u.shapes, root)

@@ -12,51 +12,87 @@ type Costs struct {
 // side. It is told of each change in how many processors are active and how many cells are alive,
 // in any order. A change at time t holds from step t + 1 on.
 type timeline struct {
-	costs Costs
-	procs int64
+	costs  Costs
+	procs  int64
+	shared [mostAccounts]Shared
 
-	start, settled int64 // the costs are those of the steps up to settled
-	levels         [2]int64
-	pages          [2][]*page // by the time since first
-	first          int64
-	spare          []*page
-	none           *page // of no changes
+	settled int64 // the costs are those of the steps up to this one
+	levels  [2]int64
+	changes [2]book[int32]
+	active  book[uint64] // the accounts of a profile, in the step after each time
+	first   int64        // the time at which the books begin
 
 	lastBirth int64
 	unsure    bool // an array may have died before any step, which only lock-step can count
 }
 
-// The two things that change.
+// What the timeline hears of.
 const (
 	processors = iota
 	cells
+	accounts
+	kindBits = 2
 )
 
 const pageSteps = 1024
 
-type page [pageSteps]int32
+// book has an entry for each time. Its pages exist only where one has been made.
+type book[T int32 | uint64] struct {
+	pages, spare []*[pageSteps]T
+	blank        *[pageSteps]T
+}
 
-func (l *timeline) begin(now, procs int64) {
-	*l = timeline{
-		costs: Costs{Cells: math.MinInt64}, procs: procs, start: now, settled: now, first: now, lastBirth: now,
-		levels: [2]int64{processors: 1}, spare: l.spare, none: l.none,
+func (b *book[T]) entry(at int64) *T {
+	number := int(uint64(at) / pageSteps)
+	if number >= len(b.pages) || b.pages[number] == nil {
+		b.extend(number)
+	}
+	return &b.pages[number][uint64(at)%pageSteps]
+}
+
+func (b *book[T]) extend(number int) {
+	b.pages = append(b.pages, make([]*[pageSteps]T, max(number+1-len(b.pages), 0))...)
+	if last := len(b.spare) - 1; last >= 0 {
+		b.pages[number], b.spare = b.spare[last], b.spare[:last]
+	} else {
+		b.pages[number] = new([pageSteps]T)
 	}
 }
 
-// hear takes the changes that compiled code has left: twice the time, plus what changes, and then by how much.
+// head is the first page, and whether that has been written on.
+func (b *book[T]) head() (page *[pageSteps]T, written bool) {
+	if len(b.pages) > 0 && b.pages[0] != nil {
+		return b.pages[0], true
+	}
+	if b.blank == nil {
+		b.blank = new([pageSteps]T)
+	}
+	return b.blank, false
+}
+
+// turn drops the first page, which must be blank again.
+func (b *book[T]) turn() {
+	if page, written := b.head(); written {
+		b.spare = append(b.spare, page)
+	}
+	b.pages = b.pages[min(len(b.pages), 1):]
+}
+
+func (l *timeline) begin(now, procs int64) {
+	l.changes[processors].pages, l.changes[cells].pages, l.active.pages = nil, nil, nil
+	*l = timeline{
+		costs: Costs{Cells: math.MinInt64}, procs: procs, settled: now, first: now, lastBirth: now,
+		levels: [2]int64{processors: 1}, changes: l.changes, active: l.active,
+	}
+}
+
+// hear takes the events that compiled code has left: a word for the time and the kind, and one for the amount.
 func (l *timeline) hear(events []int64) {
-	var last *page // most changes fall on the same page as the one before
-	var first int64
 	for ; len(events) >= 2; events = events[2:] {
-		what, t, by := int(events[0]&1), events[0]>>1, events[1]
-		if at := uint64(t - first); what == processors && at < pageSteps && last != nil {
-			if sum := int64(last[at]) + by; sum == int64(int32(sum)) {
-				last[at] = int32(sum)
-				continue
-			}
-		}
-		if l.change(what, t, by); what == processors {
-			last, first = l.pages[what][(t-l.first)/pageSteps], t-(t-l.first)%pageSteps
+		if what, t := int(events[0]&(1<<kindBits-1)), events[0]>>kindBits; what == accounts {
+			*l.active.entry(t - l.first) |= uint64(events[1])
+		} else {
+			l.change(what, t, events[1])
 		}
 	}
 }
@@ -65,62 +101,48 @@ func (l *timeline) change(what int, t, by int64) {
 	if what == cells && by > 0 {
 		l.lastBirth = t
 	}
-	l.unsure = l.unsure || what == cells && by < 0 && t == l.lastBirth
-	pages, number := l.pages[what], int(uint64(t-l.first)/pageSteps)
-	if number >= len(pages) || pages[number] == nil {
-		pages = l.extend(what, number)
-	}
-	entry := &pages[number][uint64(t-l.first)%pageSteps]
+	entry := l.changes[what].entry(t - l.first)
 	sum := int64(*entry) + by
-	*entry, l.unsure = int32(sum), l.unsure || sum != int64(int32(sum))
-}
-
-func (l *timeline) extend(what, number int) []*page {
-	pages := l.pages[what]
-	pages = append(pages, make([]*page, max(number+1-len(pages), 0))...)
-	if last := len(l.spare) - 1; last >= 0 {
-		pages[number], l.spare = l.spare[last], l.spare[:last]
-	} else {
-		pages[number] = new(page)
+	if *entry = int32(sum); sum != int64(int32(sum)) || what == cells && by < 0 && t == l.lastBirth {
+		l.unsure = true
 	}
-	l.pages[what] = pages
-	return pages
 }
 
 // settle counts the steps up to some time, before which nothing will change any more.
 func (l *timeline) settle(until int64) {
 	for l.settled < until {
-		if len(l.pages[processors])+len(l.pages[cells]) == 0 {
+		if len(l.changes[processors].pages)+len(l.changes[cells].pages)+len(l.active.pages) == 0 {
 			l.count(until)
 			l.first = until
 			return
 		}
-		heads := [2]*page{l.none, l.none}
-		for what, pages := range l.pages {
-			if len(pages) > 0 && pages[0] != nil {
-				heads[what] = pages[0]
-			}
-		}
 		end := min(until, l.first+pageSteps)
-		for at, last := uint64(l.settled-l.first), uint64(end-l.first); at < last && at < pageSteps && (heads[processors] != l.none || heads[cells] != l.none); at++ {
-			if p, c := &heads[processors][at], &heads[cells][at]; *p|*c != 0 {
-				l.count(l.first + int64(at))
-				l.levels[processors], l.levels[cells], *p, *c = l.levels[processors]+int64(*p), l.levels[cells]+int64(*c), 0, 0
-			}
-		}
+		l.read(end)
 		if l.count(end); end == l.first+pageSteps {
-			l.turnPage()
+			l.first += pageSteps
+			l.changes[processors].turn()
+			l.changes[cells].turn()
+			l.active.turn()
 		}
 	}
 }
 
-func (l *timeline) turnPage() {
-	l.first += pageSteps
-	for what, pages := range l.pages {
-		if len(pages) > 0 {
-			if l.pages[what] = pages[1:]; pages[0] != nil {
-				l.spare = append(l.spare, pages[0])
-			}
+// read takes in the entries of the first pages, up to some time, and rubs them out.
+func (l *timeline) read(until int64) {
+	p, anyProcessors := l.changes[processors].head()
+	c, anyCells := l.changes[cells].head()
+	a, anyAccounts := l.active.head()
+	if !anyProcessors && !anyCells && !anyAccounts {
+		return
+	}
+	for at, end := uint64(l.settled-l.first), min(uint64(until-l.first), pageSteps); at < end; at++ {
+		if p[at]|c[at] != 0 {
+			l.count(l.first + int64(at))
+			l.levels[processors], l.levels[cells], p[at], c[at] = l.levels[processors]+int64(p[at]), l.levels[cells]+int64(c[at]), 0, 0
+		}
+		if a[at] != 0 {
+			l.share(a[at])
+			a[at] = 0
 		}
 	}
 }
@@ -128,11 +150,16 @@ func (l *timeline) turnPage() {
 // count adds the steps up to some time, in all of which the levels are the present ones.
 func (l *timeline) count(until int64) {
 	steps, active, c := until-l.settled, l.levels[processors], &l.costs
-	if l.settled = until; steps == 0 {
-		return
+	if l.settled = until; steps > 0 {
+		c.Steps, c.Work, c.Time = c.Steps+steps, c.Work+steps*active, c.Time+steps*l.turns()
+		c.Processors, c.Cells = max(c.Processors, active), max(c.Cells, l.levels[cells])
 	}
-	c.Steps, c.Work, c.Processors, c.Cells = c.Steps+steps, c.Work+steps*active, max(c.Processors, active), max(c.Cells, l.levels[cells])
-	if l.procs > 0 {
-		c.Time += steps * ((active-1)/l.procs + 1)
+}
+
+// turns is Brent's time for one step.
+func (l *timeline) turns() int64 {
+	if l.procs == 0 {
+		return 0
 	}
+	return (l.levels[processors]-1)/l.procs + 1
 }

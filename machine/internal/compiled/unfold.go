@@ -25,7 +25,7 @@ func unfolds(s *code.Stmt) bool {
 func unfolded(block code.Block) (row code.Block) {
 	for _, s := range block {
 		add := func(kind code.StmtKind) { row = append(row, &code.Stmt{Kind: kind, Self: s.Self, Target: s}) }
-		test := &code.Stmt{Kind: code.Leave, Self: s.Self, Target: s, Tests: true, Timing: s.Timing, Ops: s.Ops, Draws: s.Draws, Effort: s.Effort}
+		test := &code.Stmt{Kind: code.Leave, Self: s.Self, Target: s, Tests: true, Timing: s.Timing, Line: s.Line, Ops: s.Ops, Draws: s.Draws, Effort: s.Effort}
 		switch {
 		case !unfolds(s):
 			row = append(row, s)

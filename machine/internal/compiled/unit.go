@@ -29,6 +29,7 @@ type unit struct {
 	probed       int  // counts the probes
 	plan         planner
 	shapers      shapers
+	profiler     *profiler
 	shapes       []rootShape
 	shapeBytes   int
 	kernels      []*wasm.Func
@@ -92,10 +93,14 @@ type globals struct {
 
 func newUnit(o *Options, main *code.Body, v variant, knotted map[*code.Stmt]bool) *unit {
 	u := &unit{
-		options: o, variant: v, main: main, declared: map[*code.Origin]bool{}, module: wasm.NewModule(), procs: map[procKey]*wasm.Func{}, shapers: shapers{},
+		options: o, variant: v, main: main, declared: map[*code.Origin]bool{}, module: wasm.NewModule(), procs: map[procKey]*wasm.Func{},
 		plan: planner{judge: o.Judge, mindsReads: v.mindsReads, writesAreExclusive: o.Model.Writes == judge.Exclusive,
 			knotted: knotted, phases: map[*code.Stmt][]*phase{}, sites: map[*code.Op]*site{}, windows: map[*code.Stmt][]*site{}},
 	}
+	if o.Lines != nil {
+		u.profiler, u.refused = &profiler{lines: o.Lines, counters: map[int]int{}}, v.onNode
+	}
+	u.shapers = shapers{map[*code.Body]*shaper{}, u.profiler}
 	g := &u.globals
 	for _, global := range []*wasm.Var{&g.fuel, &g.polls, &g.core, &g.events, &g.calm, &g.passes, &g.births, &g.teams, &g.serial, &g.tape, &g.bits, &g.rivals, &g.rivalsEnd, &g.gapStart, &g.gapSize} {
 		*global = u.module.Global(false)
@@ -108,10 +113,20 @@ func newUnit(o *Options, main *code.Body, v variant, knotted map[*code.Stmt]bool
 	for k := 0; k < len(u.pending) && !u.refused && !u.plan.refused; k++ {
 		u.pending[k]()
 	}
-	if u.writeRoutines(); u.refused || u.plan.refused || shapesAt+u.shapeBytes > coreBytes {
+	if u.writeRoutines(); u.refused || u.plan.refused || shapesAt+u.shapeBytes > coreBytes || u.profiler != nil && len(u.profiler.accounts) > mostAccounts {
 		return nil
 	}
 	return u
+}
+
+// cores is how many may run a part of it.
+func (u *unit) cores() int { return max(len(u.instances)-1, 1) }
+
+// reserve returns the offset of some bytes in each core's block, which start as zeros.
+func (u *unit) reserve(bytes int) int {
+	at := shapesAt + u.shapeBytes
+	u.shapeBytes += (bytes + 7) / 8 * 8
+	return at
 }
 
 // Reach visits a statement and all that it holds, starts or calls, with the innermost arm around
