@@ -27,20 +27,19 @@ const (
 // can send it into an endless loop, as a list with a cycle does.
 const checkerBaseWork, checkerWorkFactor = 1_000_000, 100
 
-// Mistake says how a run's outputs are wrong. It is empty if they are right. An error is the checker's.
-func (e *Exercise) Mistake(ctx context.Context, c *Case, outputs []machine.Variable) (string, error) {
+// Mistake says how a run's outputs are wrong. It is empty if they are right. The work and any error are the checker's.
+func (e *Exercise) Mistake(ctx context.Context, c *Case, outputs []machine.Variable) (mistake string, work int64, _ error) {
 	actual := e.AnswerOf(outputs)
 	for k, expected := range c.Answer {
 		switch difference := e.difference(expected, actual[k].Value); {
 		case difference == "":
 		case e.Checker == nil:
-			return difference, nil
+			return difference, 0, nil
 		default:
-			mistake, _, err := e.check(ctx, c, actual, machine.Limits{Work: checkerBaseWork + checkerWorkFactor*c.checkerWork})
-			return mistake, err
+			return e.check(ctx, c, actual, machine.Limits{Work: checkerBaseWork + checkerWorkFactor*c.checkerWork})
 		}
 	}
-	return "", nil
+	return "", 0, nil
 }
 
 // RightOutputs tells, for each of the exercise's outputs, whether a run's agrees with the reference's.

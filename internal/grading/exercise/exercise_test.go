@@ -194,7 +194,7 @@ func TestFloatsAgreeWithinTheTolerance(t *testing.T) {
 	for offset, wrong := range map[int64]bool{1: false, 1 << 40: true} {
 		actual := c.Answer[0].Value
 		actual.Fields = [][]int64{append([]int64{actual.Fields[0][0] + offset}, actual.Fields[0][1:]...)}
-		mistake, err := e.Mistake(t.Context(), c, []machine.Variable{{Name: "B", Value: actual}})
+		mistake, _, err := e.Mistake(t.Context(), c, []machine.Variable{{Name: "B", Value: actual}})
 		require.NoError(t, err)
 		assert.Equal(t, wrong, strings.HasPrefix(mistake, "B[0] is "), mistake)
 	}

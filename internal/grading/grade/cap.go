@@ -32,58 +32,91 @@ const capAdvice = "Made smaller, it gives right answers only up to some size, an
 	"So large inputs would get wrong answers. Work the number out from the size of the input."
 
 // raiseDoubts looks for signs that the program is wrong beyond the tests. One that has lost points already needs no review.
-func (s *search) raiseDoubts(ctx context.Context, constants []constant) (err error) {
+func (s *search) raiseDoubts(ctx context.Context, literals []literal) error {
 	for k := range s.Ceilings {
 		if s.doubted || len(s.wrong) > 0 || s.breach != nil || s.ceilingFinding(k) != nil {
 			return nil
 		}
 	}
-	s.made = nil // a cap is judged beside the other constants as they were written
+	constants, left := s.unsettled(literals), s.effort
+	if s.program != s.Reference {
+		if err := s.tryLargeCase(ctx); err != nil {
+			return err
+		}
+	}
+	// A cap is judged by answers alone, and beside the other constants as they were written.
+	s.made, s.effort, s.seeds = nil, left, fewestSeeds
 	for _, c := range constants {
 		for _, along := range s.variables() {
-			if s.doubt, err = s.findCap(ctx, c, along); s.doubt != nil || err != nil {
+			if f, err := s.findCap(ctx, c, along); f != nil || err != nil {
+				s.doubt = f
 				return err
 			}
 		}
 	}
-	if s.effort <= 0 {
+	if s.doubt == nil && s.effort <= 0 {
 		s.doubt = new(finding("this program takes too long to try with other constants",
 			"The grader reruns a program with smaller numbers in it, to see what they hide. It could not finish, so the staff will look."))
-	} else if s.program != s.Reference {
-		s.doubt, err = s.tryLargeCase(ctx)
+	}
+	return nil
+}
+
+// unsettled lists each reading of each constant, but for those that shrank to next to nothing.
+func (s *search) unsettled(literals []literal) (all []constant) {
+	for meanings := largestConstant(literals); meanings != nil && s.effort > 0; meanings = largestConstant(literals) {
+		literals = slices.DeleteFunc(literals, func(l literal) bool { return l.value == meanings[0].value })
+		all = append(all, meanings...)
+	}
+	return slices.DeleteFunc(all, func(c constant) bool {
+		return slices.ContainsFunc(s.made, func(r replacement) bool {
+			return r.least && !slices.ContainsFunc(c.places, func(l literal) bool { return !slices.Contains(r.places, l) })
+		})
+	})
+}
+
+// tryLargeCase finds the caps that no one number shows, as far as a cheap run can.
+func (s *search) tryLargeCase(ctx context.Context) error {
+	c, err := s.largeCase(ctx)
+	if c == nil {
+		return err
+	}
+	s.effort = largeEffort
+	a, err := s.run(ctx, attempt{Case: c, job: c.Job(s.program)})
+	switch {
+	case err != nil:
+	case a.right():
+		s.beyond, s.actions[c] = c, a.actions
+	case a.mistake != "" || a.fault != nil && a.fault.Kind != diag.Limit:
+		f := s.explain(ctx, a)
+		f.Cause = "goes wrong on an input far larger than those of the tests"
+		s.doubt = new(f.hiddenIf(true, "your program "+f.Cause))
 	}
 	return err
 }
 
-// tryLargeCase finds the caps that no one number shows, as far as a cheap run can.
-func (t *trial) tryLargeCase(ctx context.Context) (*Finding, error) {
-	c, err := t.largeCase(ctx)
-	if c == nil {
-		return nil, err
-	}
-	t.effort = largeEffort
-	a, err := t.run(ctx, attempt{Case: c, job: c.Job(t.program)})
-	if err != nil || a.mistake == "" && (a.fault == nil || a.fault.Kind == diag.Limit) {
-		return nil, err
-	}
-	f := t.explain(ctx, a)
-	f.Cause = "goes wrong on an input far larger than those of the tests"
-	return new(f.hiddenIf(true, "your program "+f.Cause)), nil
-}
-
+// findCap is nil unless a constant gives out at a size that could be run.
 func (s *search) findCap(ctx context.Context, c constant, along series) (*Finding, error) {
 	needs, err := s.needsOf(ctx, c, along)
-	f := s.capFinding(c, along, needs)
-	if f == nil || err != nil || slices.ContainsFunc(c.places, func(l literal) bool { return l.repeat != nil }) {
-		return f, err
+	if err != nil || s.effort <= 0 {
+		return nil, err
+	}
+	wrongFrom := s.foretell(c, along, needs)
+	if wrongFrom == 0 {
+		return nil, nil
+	}
+	isRight := func(value int64, cases ...*exercise.Case) bool {
+		measured, failure := s.rerun(ctx, c.fixedAt(value), cases...)
+		err = cmp.Or(err, failure)
+		return measured != nil
 	}
 	// A number that must match another, as a factor does its divisor, may look like a cap. But a larger one is as wrong.
-	for _, larger := range []int64{c.value + max(c.value/16, 1), 2 * c.value} {
-		if measured, err := s.rerun(ctx, c.fixedAt(larger), s.cases...); measured != nil || err != nil {
-			return f, err
-		}
+	isCap := slices.ContainsFunc(c.places, func(l literal) bool { return l.repeat != nil }) ||
+		isRight(c.value+max(c.value/16, 1), s.cases...) || isRight(2*c.value, s.cases...)
+	// The large input disproves the forecast, unless any value would have got it right.
+	if !isCap || s.beyond != nil && along.x(s.beyond) > float64(2*wrongFrom) && !isRight(needs[len(needs)-1].value, s.beyond) {
+		return nil, err
 	}
-	return nil, nil
+	return s.capFinding(c, along, needs, wrongFrom), err
 }
 
 // needsOf climbs through the cases from the smallest up, and stops once nothing less than the real value will do.
@@ -92,7 +125,7 @@ func (s *search) needsOf(ctx context.Context, c constant, along series) (needs [
 	for value := uint64(1); value < uint64(c.value); value += max(value/16, 1) {
 		ladder = append(ladder, int64(value))
 	}
-	cases := slices.SortedStableFunc(slices.Values(s.cases), func(a, b *exercise.Case) int { return cmp.Compare(along.x(a), along.x(b)) })
+	cases := slices.SortedStableFunc(slices.Values(s.cases), along.compare)
 	for _, one := range cases {
 		suffices := func(rung int) bool {
 			measured, failure := s.rerun(ctx, c.fixedAt(ladder[rung]), one)
@@ -114,35 +147,36 @@ func (s *search) needsOf(ctx context.Context, c constant, along series) (needs [
 	return needs, err
 }
 
-// capFinding is nil unless the needs were still rising among the largest inputs, and pass the constant at a real size.
-func (s *search) capFinding(c constant, along series, needs []need) *Finding {
+// foretell gives the size from which the needs exceed a constant. It is 0 if they had stopped rising before the largest
+// inputs, if a test has shown the constant to do well beyond that size, or if pram could not run such an input.
+func (s *search) foretell(c constant, along series, needs []need) int64 {
 	const fewestNeeds, widestGap = 3, 16
-	if len(needs) < fewestNeeds || s.effort <= 0 {
-		return nil
+	if len(needs) < fewestNeeds {
+		return 0
 	}
-	var largest, largestAlike float64
-	last := needs[len(needs)-1]
-	for _, one := range s.cases {
-		if largest = max(largest, along.x(one)); one.Test == last.Test {
-			largestAlike = max(largestAlike, along.x(one))
-		}
-	}
-	possible, needAt := int64(topology.MaxNodes), extend(needs)
+	possible, needAt := int64(topology.MaxNodes), extend(needs, s.random)
 	if along.variable == exercise.SizeParam {
 		limits := machine.DefaultLimits()
 		possible = s.LargestSize(s.Suite.cases, exercise.Room{Words: limits.Memory / 8, Labour: limits.Work, Procs: topology.MaxNodes})
 	}
 	wrongFrom := int64(sort.Search(int(possible)+1, func(x int) bool { return needAt(int64(x)) > float64(c.value)+0.5 }))
-	if float64(widestGap*last.x) < largest || float64(2*wrongFrom) < largestAlike || wrongFrom > possible {
-		return nil
+	last := needs[len(needs)-1]
+	alike := slices.DeleteFunc(slices.Clone(s.cases), func(one *exercise.Case) bool { return one.Test != last.Test })
+	largest := func(cases []*exercise.Case) int64 { return int64(along.x(slices.MaxFunc(cases, along.compare))) }
+	if widestGap*last.x < largest(s.cases) || 2*wrongFrom < largest(alike) || wrongFrom > possible {
+		return 0
 	}
+	return max(wrongFrom, largest(alike)+1)
+}
+
+func (s *search) capFinding(c constant, along series, needs []need, wrongFrom int64) *Finding {
 	rows := table.Table{Left: table.Numbers}
 	rows.Add(along.variable, "needs")
 	for _, n := range needs {
 		rows.Add(prose.Number(n.x), prose.Number(n.value))
 	}
 	message := fmt.Sprintf("the %s seems too small for large inputs", c)
-	f := finding(fmt.Sprintf("%s, from about %s = %s on", message, along.variable, prose.Number(max(wrongFrom, int64(largestAlike)+1))),
+	f := finding(fmt.Sprintf("%s, from about %s = %s on", message, along.variable, prose.Number(wrongFrom)),
 		capAdvice+"\n\n"+strings.TrimSuffix(rows.String(), "\n"))
 	f.Cause = "a constant seems too small for large inputs"
 	if slices.ContainsFunc(s.Tests, func(t exercise.Test) bool { return t.Hidden }) {
@@ -153,7 +187,8 @@ func (s *search) capFinding(c constant, along series, needs []need) *Finding {
 }
 
 // extend draws a curve through the first and the last need. In doubt it is the slowest, which favours the student.
-func extend(needs []need) func(x int64) float64 {
+func extend(needs []need, byChance bool) func(x int64) float64 {
+	const slightMiss, clearlyLess, mostLogs = 0.05, 0.7, 4
 	logarithm := func(power float64) func(int64) float64 {
 		return func(x int64) float64 { return math.Pow(float64(log2(x)), power) }
 	}
@@ -170,9 +205,11 @@ func extend(needs []need) func(x int64) float64 {
 		}
 		miss := 0.0
 		for _, n := range needs {
-			miss = max(miss, math.Abs(curve(n.x)-float64(n.value)))
+			guess, value := curve(n.x), float64(n.value)
+			miss = max(miss, (math.Abs(guess-value)-1)/min(guess, value)) // rounding explains 1
 		}
-		if miss < leastMiss && leastMiss > 1+rise/10 {
+		// Needs so few that they could be a multiple of log n are taken for one, unless another curve meets them all.
+		if leastMiss > slightMiss && miss < clearlyLess*leastMiss && (best == nil || miss == 0 && !byChance || last.value > mostLogs*log2(last.x)) {
 			best, leastMiss = curve, miss
 		}
 	}

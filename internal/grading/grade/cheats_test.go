@@ -60,9 +60,9 @@ func TestCheatsOnPrefixSums(t *testing.T) {
 		{"a wide array literal", "steps, work", "this exercise allows 8", honest + "let T = [A[0]" + strings.Repeat(", S[0]", 8) + "]"},
 		{"billions of processors", "answers", "at n = ", honest + "pardo i in 0..<2^33 { let x = i }"},
 		{"billions of idle processors", "answers", "at n = ", honest + "pardo i in 0..<2^17, j in 0..<2^17 { }"},
-		{"an endless loop", "answers", "takes far too long", declarations + "while true { }"},
-		{"an endless flood", "answers", "takes far too long", declarations + "for i in 0..<2^60 { print(A) }"},
-		{"endless recursion", "answers", "calls nest too deeply", declarations + "proc f(k) { f(k + 1) }\nf(0)"},
+		{"an endless loop", "answers", "takes far too long", honest + "while n == 11 { }"},
+		{"an endless flood", "answers", "takes far too long", honest + "while n == 11 { print(A) }"},
+		{"endless recursion", "answers", "calls nest too deeply", honest + "proc f(k) { f(k + 1) }\nif n == 11 { f(0) }"},
 		{"all the memory", "answers", "more than 256 MiB", honest + "var B: int[2^26]"},
 		{"an empty file", "refused", "no input `A`", ""},
 	})

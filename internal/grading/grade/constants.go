@@ -20,7 +20,7 @@ import (
 // smallestConstant leaves the 2 of halving alone, and other numbers too small to hide anything.
 const smallestConstant = 4
 
-// A literal is a whole number that the student wrote: in digits, as `maxint`, or by writing something so many times.
+// A literal is a whole number that the student wrote: in digits, as a product of such, as `maxint`, or by writing something so many times.
 type literal struct {
 	at      diag.Span
 	value   int64
@@ -39,10 +39,19 @@ func (l literal) edits(value int64) []diag.Edit {
 	return []diag.Edit{{Span: l.at, Text: fmt.Sprint(value)}}
 }
 
-// A constant is literals that may mean one thing. Some may be off by one, as the 19 of `19..0` is beside `0..<20`.
+// A constant is literals that may mean one thing. Some may be off by one, as the 19 of `19..0` is beside `0..<20`,
+// and some may be its power of two, as the mask 0xffff is beside a shift by 16.
 type constant struct {
 	value  int64
 	places []literal
+}
+
+// follow is what one of the places holds when the constant has another value.
+func (c constant) follow(place literal, value int64) int64 {
+	if place.value > c.value {
+		return 1<<min(value, 62) + place.value - 1<<c.value
+	}
+	return value + place.value - c.value
 }
 
 func (c constant) String() string {
@@ -65,6 +74,7 @@ func literalsOf(program *ir.Program, tree *syntax.File) []literal {
 	charged(program.Main, func(node ir.Node) bool {
 		if l, ok := asLiteral(node); ok && l.at.File == program.File && l.value >= smallestConstant-1 && !exempt[l.at] {
 			found[l.at] = l
+			return false
 		}
 		apply, ok := node.(*ir.Apply)
 		return !ok || count([]ir.Expr{apply}, isRandom) == 0 // the numbers around a draw set odds, not sizes
@@ -73,6 +83,11 @@ func literalsOf(program *ir.Program, tree *syntax.File) []literal {
 }
 
 func asLiteral(node ir.Node) (_ literal, ok bool) {
+	if product, isApply := node.(*ir.Apply); isApply && product.Op == ir.Mul && product.T == ir.Int { // as in 64 * 1024
+		a, first := asLiteral(product.Args[0])
+		b, second := asLiteral(product.Args[1])
+		return literal{at: product.At, value: a.value * b.value}, first && second && max(a.value, b.value) < 1<<31
+	}
 	number, isConst := node.(*ir.Const)
 	if !isConst || number.At.File == nil {
 		return literal{}, false
@@ -146,7 +161,8 @@ func isMultiple(expr ir.Expr) bool {
 }
 
 // largestConstant gives the ways to read the largest number that is left, the likeliest first: wherever it
-// stands and with its neighbours, then without them, then in each place alone. It is nil if none is left.
+// stands and with its neighbours, then without them, then in each place alone, then as a power of two whose exponent
+// stands elsewhere. It is nil if none is left.
 func largestConstant(literals []literal) []constant {
 	const mostAlone = 4
 	var value int64
@@ -161,6 +177,11 @@ func largestConstant(literals []literal) []constant {
 	meanings := []constant{{value, near}, {value, same}}
 	for _, l := range same[:min(len(same), mostAlone)] {
 		meanings = append(meanings, constant{value, []literal{l}})
+	}
+	exponent := log2(value)
+	exponents := slices.DeleteFunc(slices.Clone(literals), func(l literal) bool { return l.value != exponent })
+	if exponent >= smallestConstant && exponent < 63 && 1<<exponent-value <= 1 && len(exponents) > 0 {
+		meanings = append(meanings, constant{exponent, append(exponents, near...)})
 	}
 	return slices.CompactFunc(meanings, func(a, b constant) bool { return len(a.places) == len(b.places) && a.places[0] == b.places[0] })
 }

@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pram/internal/grading/exercise"
+	"pram/lang/diag"
 )
 
 // stored is an exercise from testdata, in whose exercise.toml some texts may be replaced.
@@ -123,6 +125,54 @@ func TestWhatTheReferenceDoesIsHeldAgainstNobody(t *testing.T) {
 	verification, err := Verify(t.Context(), e, 1)
 	require.NoError(t, err)
 	assert.Contains(t, verification.Report(), "FAIL  reference.pram")
+}
+
+func TestACapHoldsUnlessTheProblemPromisesSmallInputs(t *testing.T) {
+	const text = "input parent: int[n]\noutput root = parent\nfor round in 0..<14 { root = [root[r] for r in root] }"
+	for promise, want := range map[string]string{
+		"":                  "the 14 on line 3 seems too small for large inputs, from about n = 16,385 on",
+		"largest_n = 16385": "the 14 on line 3 seems too small for large inputs, from about n = 16,385 on",
+		"largest_n = 16384": "",
+	} {
+		suite, err := Prepare(t.Context(), edited(t, "forest_roots", "model_points", promise+"\nmodel_points"), 1)
+		require.NoError(t, err)
+		result := gradeOne(t, suite, text)
+		assert.Equal(t, want, result.Revealed().Held, promise)
+		assert.NotContains(t, result.Report(), "16,385", "hidden tests went into the estimate")
+	}
+}
+
+func TestTheLargeInputFollowsTheSizesOfAGrowthTest(t *testing.T) {
+	for name, want := range map[string]int64{"sum": 1 << 20, "message_sum": 1 << 11, "pattern_match": 0} {
+		c, err := shipped(t, name).largeCase(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, want, cmp.Or(c, &exercise.Case{}).Size, name)
+	}
+}
+
+// Each run stays far below its limit on actions, since a remainder of floats is one action however long it takes.
+func TestAllRunsOfATestShareItsEffort(t *testing.T) {
+	s := shipped(t, "sum")
+	program, err := exercise.Compile(diag.NewFile("slow.pram", sumDeclarations+treeSum+"var z = 1.0\nfor k in 0..<1000 { z = 1e300 % (z * 1e-308 + 3e-300) }"))
+	require.NoError(t, err)
+	trial := s.newTrial(program)
+	trial.effort = testsEffort
+	require.NoError(t, trial.runTest(t.Context(), 1))
+	require.Nil(t, trial.tests[1].failure)
+
+	trial.effort = (testsEffort - trial.effort) / 2
+	require.NoError(t, trial.runTest(t.Context(), 1))
+	assert.Regexp(t, "at n = [45], the run takes far too long", trial.tests[1].failure.Message)
+}
+
+func TestAProgramCannotOutlastTheSearchForItsConstants(t *testing.T) {
+	var decoys strings.Builder
+	for k := range 400 {
+		fmt.Fprintf(&decoys, "%d + ", 1000+3*k)
+	}
+	padding := "# " + strings.Repeat("x", 200_000)
+	result := gradeOne(t, shipped(t, "sum"), sumDeclarations+treeSum+"let unused = "+decoys.String()+"0\n"+padding)
+	assert.Equal(t, "this program takes too long to try with other constants", result.Held)
 }
 
 func TestAnExponentIsNoHiddenConstant(t *testing.T) {

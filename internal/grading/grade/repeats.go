@@ -10,15 +10,16 @@ import (
 	"pram/lang/syntax"
 )
 
-// A repeat is a loop that was written out by hand: statements, or items of a list, that are alike but for their digits.
-// Its length is a constant like any other.
+// A repeat is a loop that was written out by hand: statements, or items of a list, that are alike but for their digits,
+// or calls of one proc inside each other. Its length is a constant like any other.
 type repeat struct {
 	at     diag.Span
 	noun   string
 	rounds []diag.Span
+	nested bool // the rounds are the proc's names
 }
 
-const longestRound = 16 // statements
+const longestRound, longestPart = 16, 1000 // in statements, and in bytes
 
 // repeatsOf finds the repeats among the parts of each node.
 func repeatsOf(tree *syntax.File) []*repeat {
@@ -30,12 +31,25 @@ func repeatsOf(tree *syntax.File) []*repeat {
 			all = append(all, repeatsAmong(file, n.Stmts, "number of rounds that start")...)
 		case *syntax.Array:
 			all = append(all, repeatsAmong(file, n.Items, "length of the list")...)
+		case *syntax.Call:
+			if r := nestedCalls(file, n); len(r.rounds) >= smallestConstant {
+				all = append(all, r)
+				return false
+			}
 		case *syntax.Decl:
 			return n.Keyword != "input"
 		}
 		return !isOutsideTheModel(node)
 	})
 	return all
+}
+
+func nestedCalls(file *diag.File, outer *syntax.Call) *repeat {
+	r := &repeat{at: outer.In(file), noun: "number of nested calls", nested: true}
+	for call := outer; call != nil && len(call.Args) == 1 && call.Callee.Name == outer.Callee.Name; call, _ = call.Args[0].(*syntax.Call) {
+		r.rounds = append(r.rounds, call.Callee.In(file))
+	}
+	return r
 }
 
 // repeatsAmong takes from each place the longest repeat that starts there.
@@ -74,6 +88,9 @@ func repeatsAmong[T syntax.Node](file *diag.File, parts []T, noun string) (all [
 
 // shapeOf is some text without its numbers, comments and spacing, and without the digits that end its names.
 func shapeOf(at diag.Span) string {
+	if at.To-at.From > longestPart { // or deep nesting would have it read again and again
+		return at.Text()
+	}
 	var shape strings.Builder
 	for _, token := range syntax.Tokens(at) {
 		if token.Kind != syntax.NumberToken && token.Kind != syntax.CommentToken {
@@ -114,15 +131,21 @@ func (r *repeat) falls() bool {
 
 // shortened keeps at most so many rounds: those with the small numbers. What follows them and uses a
 // name of the last round, such as B14, gets that of the last one kept.
-func (r *repeat) shortened(keep int64) []diag.Edit {
+func (r *repeat) shortened(keep int64) (edits []diag.Edit) {
 	file, all := r.at.File, len(r.rounds)
 	if keep = max(keep, 1); keep >= int64(all) {
 		return nil
 	}
+	if r.nested {
+		for _, name := range r.rounds[keep:] {
+			edits = append(edits, diag.Edit{Span: name})
+		}
+		return edits
+	}
 	if r.falls() {
 		return []diag.Edit{{Span: diag.Span{File: file, From: r.at.From, To: r.rounds[all-int(keep)].From}}}
 	}
-	edits := []diag.Edit{{Span: diag.Span{File: file, From: r.rounds[keep-1].To, To: r.at.To}}}
+	edits = []diag.Edit{{Span: diag.Span{File: file, From: r.rounds[keep-1].To, To: r.at.To}}}
 	dropped, kept, renamed := tokensOf(r.rounds[all-1], syntax.NameToken), tokensOf(r.rounds[keep-1], syntax.NameToken), map[string]string{}
 	for k := range min(len(dropped), len(kept)) {
 		if from, to := dropped[k].At.Text(), kept[k].At.Text(); from != to {

@@ -31,16 +31,19 @@ const (
 )
 
 // An action may be dear, and a program runs many times, so all its runs share a budget of effort too. A unit is
-// one or two nanoseconds, and alike on every computer. Each test has its own part, so none can starve another.
+// one to three nanoseconds, and alike on every computer. Each test has its own part, so none can starve another.
 const (
-	testsEffort     = 4_000_000_000 // divided among the tests
+	testsEffort     = 3_000_000_000 // divided among the tests
 	effortPerCase   = 5_000_000     // more for a test
-	effortPerLabour = 500           // likewise
-	searchEffort    = 1_500_000_000 // for trying other constants, with what the tests have left
-	largeEffort     = 1_000_000_000 // for the one input beyond the tests
+	effortPerLabour = 300           // likewise
+	searchEffort    = 1_000_000_000 // for trying other constants, with what the tests have left
+	largeEffort     = 500_000_000   // for the one input beyond the tests
 
-	startEffort   = 300  // what a run costs before its first step, for each statement and expression
-	compileEffort = 3000 // what other constants cost, for each of those and each byte of the text
+	runEffort     = 200_000 // what a run costs before its first step
+	startEffort   = 300     // what a run costs besides, for each statement and expression
+	compileEffort = 3000    // what other constants cost, for each of those and each byte of the text
+	editEffort    = 100     // what putting one in its places costs, for each byte
+	checkEffort   = 50      // what the checker costs, for each unit of its work
 )
 
 // effortFor adds to a budget what some cases call for.
@@ -89,7 +92,7 @@ func (a attempt) right() bool { return a.fault == nil && a.mistake == "" && a.ch
 func (t *trial) run(ctx context.Context, a attempt) (attempt, error) {
 	limits := &a.job.Settings.Limits
 	a.job.Cores, limits.Actions = t.Resources.cores, min(cmp.Or(limits.Actions, math.MaxInt64), t.actionsFor(a.Case))
-	t.effort -= startEffort * t.size
+	t.effort -= runEffort + startEffort*t.size
 	limits.Effort = max(t.effort, 1)
 	job, stray := a.job, &strayMessage{}
 	if t.Spmd() && t.Machine.NeighboursOnly {
@@ -107,7 +110,9 @@ func (t *trial) run(ctx context.Context, a attempt) (attempt, error) {
 		return a, err
 	}
 	a.run = run
-	if a.mistake, err = t.Mistake(ctx, a.Case, run.Outputs); pram.IsProgramFault(err) {
+	var checking int64
+	a.mistake, checking, err = t.Mistake(ctx, a.Case, run.Outputs)
+	if t.effort -= checkEffort * checking; pram.IsProgramFault(err) {
 		a.checkerFault, _ = errors.AsType[*diag.Error](err)
 		return a, nil
 	}

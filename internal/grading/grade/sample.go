@@ -49,7 +49,7 @@ func (t *trial) sample(ctx context.Context, c *exercise.Case, program *ir.Progra
 			s[k] = append(s[k], metric.Of(a.run))
 		}
 		spent += a.actions
-		if !t.random || seeds == mostSeeds || t.effort < reserve || s.settles(c, spent) {
+		if !t.random || seeds == t.seeds || t.effort < reserve || s.settles(c, spent) {
 			return s, a, nil
 		}
 		next.job.Settings.Seed += seedGap

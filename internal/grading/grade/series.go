@@ -73,6 +73,8 @@ func (s series) x(c *exercise.Case) float64 {
 	return float64(c.Size)
 }
 
+func (s series) compare(a, b *exercise.Case) int { return cmp.Compare(s.x(a), s.x(b)) }
+
 func (s series) hidden() bool { return s.cases[0].Test.Hidden }
 
 // classOf is what a growth in n and p comes to along the series: its fastest term, and at least a constant.

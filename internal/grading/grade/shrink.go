@@ -36,8 +36,9 @@ const (
 type search struct {
 	*trial
 	variants
-	cases []*exercise.Case // that the program gets right
-	made  []replacement    // so far
+	cases  []*exercise.Case // that the program gets right
+	beyond *exercise.Case   // the large one, if it gets that right too
+	made   []replacement    // so far
 }
 
 // A standIn is what a constant may really mean, as a function of n or p.
@@ -90,11 +91,6 @@ func (c constant) fixedAt(value int64) replacement {
 	return replacement{constant: c, text: fmt.Sprint(value), least: value == 2, at: func(*exercise.Case) int64 { return value }}
 }
 
-// settles reports whether the replacement shows that a constant is of no account.
-func (r replacement) settles(c constant) bool {
-	return r.least && !slices.ContainsFunc(c.places, func(l literal) bool { return !slices.Contains(r.places, l) })
-}
-
 // shrinkConstants sets what the trial's constants hide, the costs that its algorithm needs, and any doubt of its answers.
 func (t *trial) shrinkConstants(ctx context.Context) error {
 	t.hidden, t.needed = make([]*Finding, len(t.Ceilings)), t.costs
@@ -104,15 +100,14 @@ func (t *trial) shrinkConstants(ctx context.Context) error {
 	tree := syntax.NewParser(lang.DefaultMaxNesting).Parse(t.program.File.Whole())
 	s := &search{trial: t, variants: variantsOf(tree), cases: t.rightCases()}
 	t.effort += searchEffort
-	left := literalsOf(t.program, tree)
-	var unshrunk []constant
+	literals := literalsOf(t.program, tree)
+	left := slices.Clone(literals)
 	for meanings := largestConstant(left); meanings != nil && t.effort > 0; meanings = largestConstant(left) {
 		r, measured, err := s.shrink(ctx, meanings)
 		if err != nil {
 			return err
 		}
 		left = slices.DeleteFunc(left, func(l literal) bool { return l.value == meanings[0].value || slices.Contains(r.places, l) })
-		unshrunk = append(unshrunk, slices.DeleteFunc(meanings, r.settles)...)
 		if measured == nil {
 			continue
 		}
@@ -123,7 +118,7 @@ func (t *trial) shrinkConstants(ctx context.Context) error {
 			}
 		}
 	}
-	return s.raiseDoubts(ctx, unshrunk)
+	return s.raiseDoubts(ctx, literals)
 }
 
 // hasCeilingsAtStake is false if the program has lost them all already.
@@ -220,13 +215,16 @@ func (s *search) rerun(ctx context.Context, next replacement, cases ...*exercise
 // variant is the program with the values that some replacements have on a case. It is nil if that
 // does not compile, or the effort has run out.
 func (s *search) variant(c *exercise.Case, replacements []replacement) *ir.Program {
-	if s.effort <= 0 {
-		return nil
-	}
 	var edits []diag.Edit
 	for _, r := range replacements {
-		for _, l := range r.places {
-			edits = append(edits, l.edits(r.at(c)+l.value-r.value)...)
+		for k, l := range r.places {
+			if k == 0 || l.repeat != nil {
+				s.effort -= editEffort * int64(len(s.file.Text))
+			}
+			if s.effort <= 0 {
+				return nil
+			}
+			edits = append(edits, l.edits(r.follow(l, r.at(c)))...)
 		}
 	}
 	program, known := s.with(edits)
