@@ -28,11 +28,7 @@ type Loader struct {
 	Opened []string // the files that it has read, which no command may overwrite
 }
 
-// Load compiles a file or an embedded example under the default limits. A program never
-// changes, so any number of runs may share it.
-func Load(path string) (*ir.Program, error) { return new(Loader).Load(path) }
-
-// Compile checks a text under the default limits.
+// Compile checks a text under the default limits. A program never changes, so any number of runs may share it.
 func Compile(file *diag.File) (*ir.Program, error) { return lang.Compile(file, new(Loader).Options()) }
 
 // Load compiles what Source finds.

@@ -21,7 +21,7 @@ import (
 func run(t *testing.T, call string, change func(*pram.Settings)) (*pram.Result, error) {
 	t.Helper()
 	words := strings.Fields(call)
-	program, err := pram.Load(words[0])
+	program, err := new(pram.Loader).Load(words[0])
 	require.NoError(t, err)
 	job := pram.Job{Program: program, Settings: pram.Defaults()}
 	given, err := values.Read(program, "", words[1:])
@@ -87,7 +87,7 @@ func TestEveryExampleGivesItsKnownAnswerAndRunsAtAnySize(t *testing.T) {
 
 func TestStrassenAgreesWithThePlainProduct(t *testing.T) {
 	for _, size := range []string{" n=8", " n=12"} {
-		program, err := pram.Load("strassen")
+		program, err := new(pram.Loader).Load("strassen")
 		require.NoError(t, err)
 		given, err := values.Read(program, "", strings.Fields(size))
 		require.NoError(t, err)

@@ -16,7 +16,7 @@ import (
 // example is a job for one of the embedded examples.
 func example(t testing.TB, name string, assignments ...string) pram.Job {
 	t.Helper()
-	program, err := pram.Load(name)
+	program, err := new(pram.Loader).Load(name)
 	require.NoError(t, err)
 	return jobOf(t, program, assignments)
 }

@@ -47,7 +47,7 @@ spmd {
 		"merge_sort": {}, "components": {Seed: 3}, "list_ranking": {Machine: "mesh"}, "tree_depths": {}, "messages": {Procs: 12},
 	} {
 		t.Run(name, func(t *testing.T) {
-			program, err := pram.Load(name)
+			program, err := new(pram.Loader).Load(name)
 			if name == "messages" {
 				program, err = pram.Compile(diag.NewFile(name, messages))
 			}
@@ -112,7 +112,7 @@ print i if 1 / (i - 20001) > 0
 }
 
 func TestAskingLeavesTheRunAsItWas(t *testing.T) {
-	program, err := pram.Load("quicksort")
+	program, err := new(pram.Loader).Load("quicksort")
 	require.NoError(t, err)
 	job := pram.Job{Program: program}
 	plain := pictures(t, job, "goto 40\nstep\ncontinue\n")
