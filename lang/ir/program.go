@@ -45,6 +45,9 @@ type Var struct {
 	Resizable bool
 }
 
+// FilterName is the Name of every proc that does a filter's work.
+const FilterName = "the filter"
+
 // Proc is one instance of a proc. Arguments that are procs or operators are already substituted.
 type Proc struct {
 	Name    string

@@ -143,7 +143,7 @@ func (c *canvas) processor(label string, p machine.Processor) {
 	}
 	c.printf("%s\n", strings.TrimRight("  "+c.style.Bold(labelled(label, p.Name))+"  "+strings.Join(facts, ", "), " "))
 	for _, call := range p.Calls[:min(len(p.Calls), mostCalls)] {
-		c.printf("    %s\n", c.style.Dim(fmt.Sprintf("in %s, called at line %s", call.Text, placeOf(call.Span).name(c.main))))
+		c.printf("    %s\n", c.style.Dim(fmt.Sprintf("in %s, called at %s", call.Text, placeOf(call.Span).phrase(c.main))))
 	}
 }
 

@@ -31,6 +31,14 @@ func (p place) name(main *diag.File) string {
 	return fmt.Sprintf("%s:%d", diag.Sanitize(p.file.Name), p.line)
 }
 
+// phrase is the name as a sentence has it.
+func (p place) phrase(main *diag.File) string {
+	if p.file == main {
+		return "line " + p.name(main)
+	}
+	return p.name(main)
+}
+
 // breakpoint has a place, a condition, or both.
 type breakpoint struct {
 	at        place
@@ -43,7 +51,7 @@ func (b *breakpoint) covers(at place) bool { return b.at.file == nil || b.at == 
 func (b *breakpoint) describe(main *diag.File) string {
 	var parts []string
 	if b.at.file != nil {
-		parts = append(parts, "at line "+b.at.name(main))
+		parts = append(parts, "at "+b.at.phrase(main))
 	}
 	if b.condition != nil {
 		parts = append(parts, "when "+b.condition.String())
@@ -194,7 +202,7 @@ func findBreak(program *ir.Program, text string) (place, error) {
 		}
 	})
 	if found.file == nil {
-		return place{}, diag.Misuse("no step is taken at or after line %s", wanted.name(program.File))
+		return place{}, diag.Misuse("no step is taken at or after %s", wanted.phrase(program.File))
 	}
 	return found, nil
 }

@@ -69,7 +69,7 @@ type disguise struct {
 
 // rename makes a proc of the library the filter's own.
 func (d *disguise) rename(p *ir.Proc, in *check.Instance) {
-	if p.Name, p.At = "the filter", d.at; in == d.outermost {
+	if p.Name, p.At = ir.FilterName, d.at; in == d.outermost {
 		p.StandsFor = "prefix.compact"
 	}
 }

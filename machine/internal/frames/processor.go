@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pram/lang/diag"
+	"pram/lang/ir"
 	"pram/machine/internal/code"
 	"pram/machine/internal/column"
 	"pram/machine/internal/heap"
@@ -130,7 +131,7 @@ func (p Processor) Calls() (calls []diag.Mark) {
 		}
 		callee = frame.Page.Body.Proc
 	}
-	return calls
+	return slices.CompactFunc(calls, func(a, b diag.Mark) bool { return a == b && a.Text == ir.FilterName })
 }
 
 // allLabels is how many labels the first processor holds. Each processor deals its labels out to
