@@ -1,7 +1,7 @@
 // Package manual looks up the library's modules and procs, and the built-ins, in their own comments.
 //
 // A module's page is its opening comment, and a proc's is the comment above it, whose last line states
-// what it costs. The tables of docs/library.md come from the same comments, by a test.
+// what it costs. The lists of docs/library.md come from the same comments, by a test.
 package manual
 
 import (

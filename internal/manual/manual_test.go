@@ -21,7 +21,6 @@ func TestLibraryPageMatchesTheComments(t *testing.T) {
 	modules, err := Modules()
 	require.NoError(t, err)
 	var lists strings.Builder
-	prose := strings.NewReplacer("\n", " ", "*", `\*`).Replace
 	for _, module := range modules {
 		if module.Name == "collective" {
 			continue
@@ -30,8 +29,7 @@ func TestLibraryPageMatchesTheComments(t *testing.T) {
 		for _, proc := range module.Procs {
 			doc := strings.TrimSpace(proc.Doc)
 			cost := doc[strings.LastIndex(doc, "\n")+1:]
-			what := strings.TrimSpace(strings.TrimSuffix(doc, cost))
-			fmt.Fprintf(&lists, "- **`%s`** · %s\\\n  %s\n", proc.Signature, prose(strings.TrimSuffix(cost, ".")), prose(what))
+			fmt.Fprintf(&lists, "- `%s`: %s\n", proc.Signature, strings.ReplaceAll(strings.TrimSuffix(cost, "."), "*", `\*`))
 		}
 	}
 	page, err := os.ReadFile(path)
