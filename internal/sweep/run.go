@@ -35,6 +35,7 @@ func (p *Point) Failed() bool { return p.Err != nil && !p.Unfinished() }
 func (s *Sweep) Run(ctx context.Context, progress Progress) error {
 	r := &runner{
 		progress: progress,
+		axes:     s.Axes,
 		memory:   cmp.Or(s.base.Settings.Limits.Memory, machine.DefaultLimits().Memory),
 		nodes:    semaphore.NewWeighted(topology.MaxNodes),
 	}
@@ -55,6 +56,7 @@ func (s *Sweep) Run(ctx context.Context, progress Progress) error {
 
 type runner struct {
 	progress Progress
+	axes     []*Axis
 	memory   int64               // for all runs together
 	nodes    *semaphore.Weighted // a network's tables stand outside that limit, so the nodes alive are bounded too
 	total    int
@@ -114,10 +116,10 @@ func (r *runner) runOne(ctx context.Context, p *Point, jobOf func(*Point) (pram.
 	}
 	job.Cores, job.Settings.Limits.Memory = runtime.GOMAXPROCS(0)/workers, max(1, r.memory/int64(workers))
 	job.Progress = func(int64, int64) { r.progress(int(r.done.Load()), r.total) }
-	return p.run(ctx, job)
+	return p.run(ctx, job, r.axes)
 }
 
-func (p *Point) run(ctx context.Context, job pram.Job) error {
+func (p *Point) run(ctx context.Context, job pram.Job, axes []*Axis) error {
 	run, err := job.Start()
 	if err != nil {
 		return err
@@ -125,6 +127,13 @@ func (p *Point) run(ctx context.Context, job pram.Job) error {
 	result, err := run.Finish(ctx)
 	if err != nil {
 		return err
+	}
+	// Otherwise the row, and the fit, would put these costs at a size that was never run.
+	for _, size := range result.Overruled {
+		if slices.ContainsFunc(axes, func(a *Axis) bool { return a.Param && a.Name == size.Name && a.Varies() }) {
+			return diag.Misuse("the data makes %s = %s, so %[1]s cannot vary", size.Name, size.Value).
+				Hint("leave out the data, to draw it at each size; or leave out %s, and list files, as in A=@small.txt,@large.txt", size.Name)
+		}
 	}
 	p.record(result)
 	p.notes = notesOn(job.Program, *result)
