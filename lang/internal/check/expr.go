@@ -3,6 +3,7 @@ package check
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"pram/lang/syntax"
 )
@@ -53,7 +54,11 @@ func (b *body) single(x *Operand) *Operand {
 			err.Hint(nestingHint)
 		}
 	} else {
-		b.errorf(x.at, "this gives %s, which no cell can hold", x.describe()).Hint("take them apart, as in `let (a, b) = %s`", x.quote())
+		names := make([]string, len(x.Items))
+		for i := range names {
+			names[i] = string(rune('a' + i%26))
+		}
+		b.errorf(x.at, "this gives %s, which no cell can hold", x.describe()).Hint("take them apart, as in `let (%s) = %s`", strings.Join(names, ", "), x.quote())
 	}
 	return b.spoiled(x)
 }
