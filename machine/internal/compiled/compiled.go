@@ -65,6 +65,7 @@ type Engine struct {
 	replay   replay
 	tapes    tapes
 	serial   int64
+	shadowed bool // some unit has used marks or stamps
 }
 
 // New returns an engine, which takes nothing from the system until it runs a unit.
@@ -246,7 +247,8 @@ func (e *Engine) used() [][]byte {
 	if e.arena.most == 0 || e.broken {
 		return nil
 	}
-	return [][]byte{e.runtime.Memory[arenaAt:e.arena.most], e.runtime.Memory[shadow+arenaAt/2 : shadow+e.arena.most]}
+	planes := [][]byte{e.runtime.Memory[arenaAt:e.arena.most], e.runtime.Memory[shadow+arenaAt/2 : shadow+e.arena.most]}
+	return planes[:1+arith.Truth(e.shadowed)]
 }
 
 // tidy gives the memory back if a unit has taken much, or if lock-step is about to need its own.
@@ -262,7 +264,7 @@ func (a *attempt) run(o *Outcome) bool {
 	e, u, r, m := a.engine, a.unit, a.request, a.memory
 	room := e.options.Heap.Memory.Room()
 	logBytes := min(room/4, wasm.MemoryBytes-logsAt)
-	e.attempt = a
+	e.attempt, e.shadowed = a, e.shadowed || u.marked || u.stamped
 	e.arena.reset((room - logBytes) * 2 / int64(u.withShadow(2)))
 	e.timeline.begin(r.Clock, e.options.Procs)
 	clear(m[:inputsAt])

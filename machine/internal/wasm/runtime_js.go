@@ -52,6 +52,7 @@ func (*Runtime) Wipe(parts ...[]byte) error {
 // Close leaves the memory to the next runtime.
 func (r *Runtime) Close(parts ...[]byte) {
 	_ = r.Wipe(parts...)
+	asking = nil // it would keep the run's arrays alive
 	turn.Unlock()
 }
 
