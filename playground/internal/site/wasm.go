@@ -37,7 +37,7 @@ func compile(ctx context.Context, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if module, err = capMemory(module); err != nil {
+	if module, err = rewrite(module); err != nil {
 		return nil, err
 	}
 	var packed bytes.Buffer
@@ -47,19 +47,55 @@ func compile(ctx context.Context, name string) ([]byte, error) {
 	return packed.Bytes(), err
 }
 
-// capMemory gives a module's memory the maximum that Go's linker leaves open.
-func capMemory(module []byte) ([]byte, error) {
-	const header, memorySection, pageSize = 8, 5, 64 << 10
-	for at := header; at < len(module); {
-		size, width := binary.Uvarint(module[at+1:])
-		start := at + 1 + width
-		end := start + int(size)
-		// The section holds one memory, a flag for its having no maximum, and its first size.
-		if least, open := bytes.CutPrefix(module[start:end], []byte{1, 0}); open && module[at] == memorySection {
-			section := binary.AppendUvarint(append([]byte{1, 1}, least...), MaxHeap/pageSize)
-			return slices.Concat(module[:at], []byte{memorySection, byte(len(section))}, section, module[end:]), nil
+var errUnknownModule = errors.New("this release of Go lays out a module's memory in an unknown way")
+
+// rewrite changes the two sections of a module for which Go's linker has no flags.
+func rewrite(module []byte) (_ []byte, err error) {
+	const header, memorySection, dataSection = 8, 5, 11
+	changed := slices.Clone(module[:header])
+	for rest := bytes.NewBuffer(module[header:]); rest.Len() > 0 && err == nil; {
+		id := rest.Next(1)[0]
+		section := rest.Next(number(rest))
+		switch id {
+		case memorySection:
+			section, err = capMemory(section)
+		case dataSection:
+			section, err = joinData(bytes.NewBuffer(section))
 		}
-		at = end
+		changed = append(binary.AppendUvarint(append(changed, id), uint64(len(section))), section...)
 	}
-	return nil, errors.New("this release of Go declares a module's memory in an unknown way")
+	return changed, err
+}
+
+func number(from *bytes.Buffer) int {
+	n, width := binary.Uvarint(from.Bytes())
+	from.Next(width)
+	return int(n)
+}
+
+// capMemory adds the maximum that the linker leaves open.
+func capMemory(section []byte) ([]byte, error) {
+	const pageSize = 64 << 10
+	firstSize, ok := bytes.CutPrefix(section, []byte{1, 0}) // one memory, with no maximum
+	if !ok {
+		return nil, errUnknownModule
+	}
+	return binary.AppendUvarint(append([]byte{1, 1}, firstSize...), MaxHeap/pageSize), nil
+}
+
+// joinData makes one segment of the data. The linker cuts it up at each run of zeros, but zeros compress far
+// better than the addresses of the pieces do.
+func joinData(section *bytes.Buffer) ([]byte, error) {
+	const active, constant, end = 0, 0x41, 0x0b
+	var image []byte
+	for range number(section) {
+		start, address, closing := section.Next(2), number(section), section.Next(1)
+		if !bytes.Equal(start, []byte{active, constant}) || closing[0] != end {
+			return nil, errUnknownModule
+		}
+		data := section.Next(number(section))
+		image = append(image, make([]byte, max(0, address+len(data)-len(image)))...)
+		copy(image[address:], data)
+	}
+	return append(binary.AppendUvarint([]byte{1, active, constant, 0, end}, uint64(len(image))), image...), nil
 }
