@@ -47,6 +47,16 @@ func TestGrammarHasTheKeywords(t *testing.T) {
 	assert.ElementsMatch(t, lang.Keywords(), coloured(t, "keyword.", "storage.modifier."))
 }
 
+func TestNeovimHasTheKeywords(t *testing.T) {
+	setup, err := os.ReadFile("neovim.lua")
+	require.NoError(t, err)
+	var words []string
+	for _, list := range regexp.MustCompile(`syntax keyword Statement (.*)`).FindAllStringSubmatch(string(setup), -1) {
+		words = append(words, strings.Fields(list[1])...)
+	}
+	assert.ElementsMatch(t, lang.Keywords(), words)
+}
+
 func TestGrammarHasTheBuiltins(t *testing.T) {
 	var names []string
 	for _, builtin := range lang.Builtins() {

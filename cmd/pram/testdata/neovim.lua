@@ -53,6 +53,12 @@ vim.cmd.edit("main.pram")
 local main = vim.api.nvim_get_current_buf()
 vim.o.virtualedit = "onemore"
 
+-- Colours.
+for word, group in pairs({ input = "Statement", ["my shapes"] = "String", ["9"] = "Number" }) do
+  go(word)
+  expect(function() return vim.fn.synIDattr(vim.fn.synID(vim.fn.line("."), vim.fn.col("."), 1), "name") end, group)
+end
+
 -- Errors, and their fixes.
 expect(problems, "4 [:=] ERROR pram has no `:=`")
 expect(problems, "5 [&&] ERROR pram has no `&&`")
