@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	enter   = browsertest.Enter
-	control = browsertest.Control
-	endless = "var A: int[2^16]\nprint(\"begun\")\nwhile true { pardo i in 0..<2^16 { A[i] = (A[A[i]] + i) % 99 } }\n"
+	enter       = browsertest.Enter
+	control     = browsertest.Control
+	endlessLoop = "var B: int[2^16]\nwhile true { pardo i in 0..<2^16 { B[i] = (B[B[i]] + i) % 99 } }\n"
+	endless     = "print(\"begun\")\n" + endlessLoop
 )
 
 func TestEditor(t *testing.T) {
@@ -21,7 +22,7 @@ func TestEditor(t *testing.T) {
 		"margin": theMarginShowsCostsAndConflicts, "server": theLanguageServerHelps, "controls": controlsChangeTheRun,
 		"files": droppedFilesAreUsed, "stop": stopLosesNothing, "analyses": oneClickPlotsAndCompares, "keyboard": theKeyboardIsEnough,
 		"links": linksHoldEverything, "bad links": badLinksAreExplained, "untrusted": linksAreUntrusted,
-		"drafts": draftsSurvive, "full storage": fullStorageIsReported,
+		"drafts": draftsSurvive, "crash": draftsSurviveACrash, "stopped analyses": stoppedAnalysesKeepWhatHadFinished, "full storage": fullStorageIsReported,
 	})
 }
 
@@ -120,7 +121,7 @@ func stopLosesNothing(t *testing.T, b *browsertest.Browser) {
 	assert.Equal(t, "begun\n", p.Text("#printed"))
 
 	// A run that never hears of Stop is ended by force.
-	p.Do("URL.revokeObjectURL = () => {}")
+	p.deafen()
 	p.follow(linkTo(endless))
 	p.sees("#status", "work")
 	p.Press(browsertest.Escape)
@@ -145,6 +146,32 @@ func oneClickPlotsAndCompares(t *testing.T, b *browsertest.Browser) {
 	p.sees(".comparison", "hypercube")
 	p.Do(`$$(".comparison button").find((each) => each.textContent === "ring").click()`)
 	p.sees("#figures", "ring")
+}
+
+func stoppedAnalysesKeepWhatHadFinished(t *testing.T, b *browsertest.Browser) {
+	// It never ends once n is 256, nor under a model that adds up the writes.
+	const program = "model crcw-priority\nparam n = 4\nvar A: int[n]\nvar winner = 0\npardo i in 0..<n { A[i] = i }\n" +
+		"pardo i in 1..2 { winner = i }\nif n >= 256 or winner > 1 {\n" + endlessLoop + "}\n"
+	for _, byForce := range []bool{false, true} {
+		p := open(t, b, linkTo(program))
+		p.sees("#figures", "priority")
+		if byForce {
+			p.deafen()
+		}
+		p.Click("#show-growth")
+		p.sees("#plots figcaption", "steps")
+		p.sees("#status", "6 runs")
+		p.Click("#stop")
+		p.idle()
+		assert.Equal(t, "4 | 8 | 16 | 32 | 64 | 128", p.Text("#plots td:first-child"))
+		p.sees("#plots", map[bool]string{false: "workΘ(n)", true: "Stopped."}[byForce])
+
+		p.Click("#show-compare")
+		p.sees("#compare .refused", "write conflict on winner")
+		p.Click("#stop")
+		p.sees("#compare .stopped", "")
+		assert.Contains(t, p.Text("#compare tbody th"), "erew | crew")
+	}
 }
 
 func theKeyboardIsEnough(t *testing.T, b *browsertest.Browser) {
@@ -237,7 +264,7 @@ func draftsSurvive(t *testing.T, b *browsertest.Browser) {
 	p.follow(draft)
 	p.sees("#outputs", "x = 11")
 
-	// A second tab finds the draft, with no farewell from the first, just as after a crash. Both then change it.
+	// A second tab finds the draft. Both then change it.
 	p.Do(`top.document.body.append(window.other = Object.assign(document.createElement("iframe"), { src: location.href }))`)
 	p.Wait(`other.contentWindow.$?.("#outputs")?.textContent === "x = 11"`)
 	p.Do(`((name) => ((name.value = "theirs"), name.dispatchEvent(new Event("change"))))(other.contentWindow.$("#name"))`)
@@ -248,6 +275,17 @@ func draftsSurvive(t *testing.T, b *browsertest.Browser) {
 	for k, text := range []string{"output x = 113", "output x = 11", "output x = 12"} {
 		assert.True(t, strings.HasSuffix(p.Texts(".draft .choice span")[k], text), text)
 	}
+}
+
+func draftsSurviveACrash(t *testing.T, b *browsertest.Browser) {
+	p := open(t, b, "")
+	p.sees("#outputs", "S = ")
+	p.drop("a.txt", []byte("5 6 7"))
+	p.sees("#outputs", "S = [5, 11, 18]")
+	p.write("output last = 42")
+	p.saved()
+	p.Crash()
+	p.sees("#outputs", "S = [5, 11, 18]last = 42")
 }
 
 func fullStorageIsReported(t *testing.T, b *browsertest.Browser) {

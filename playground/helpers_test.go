@@ -85,7 +85,8 @@ func openOn(t *testing.T, b *browsertest.Browser, server http.Handler, fragment 
 		if t.Failed() {
 			t.Log("The page says:", strings.Fields(browsertest.Eval[string](p.Page, "document.body.innerText")), p.Texts(".cm-line, .cm-tooltip"))
 		}
-		p.Do("localStorage.clear()") // a later test may get the same port
+		// A later test may get the same port.
+		p.Do(`(localStorage.clear(), sessionStorage.clear(), void indexedDB.deleteDatabase("pram-copies"))`)
 	})
 	return p
 }
@@ -113,6 +114,12 @@ func (p page) idle() {
 func (p page) saved() {
 	p.Helper()
 	p.Wait(`$("#saved").textContent === "saved"`)
+}
+
+// deafen keeps runs from hearing of Stop, which must then end their worker.
+func (p page) deafen() {
+	p.Helper()
+	p.Do("URL.revokeObjectURL = () => {}")
 }
 
 func (p page) follow(fragment string) {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -55,6 +56,9 @@ func TestExercises(t *testing.T) {
 			gradesAlike(p, "sum", "sum/wrong/sequential.pram")
 			p.sees("#lessons", "steps")
 			gradesAlike(p, "sum", "sum/right/halves.pram")
+			p.Do(`($("#grade").click(), $("#stop").click())`)
+			p.sees("#marks", "grade from before")
+			p.sees("#score", "100%")
 			p.Click("#to-exercises")
 			p.sees(".badge", "100%")
 			p.Click("[href='#exercise=sum']")
@@ -99,7 +103,8 @@ func thePromptKeepsItsSession(t *testing.T, b *browsertest.Browser) {
 	p := open(t, b, "#prompt")
 	p.Press("var squares = [i * i for i in 1..4]" + enter + "proc twice(x) {" + enter + "return 2 * x }" + enter)
 	p.sees("#transcript", "squares = [1, 4, 9, 16]")
-	p.Press("while true { pardo i in 0..<4 { squares[i] += squares[squares[i] % 4] % 5 + 1 } }" + enter)
+	const forever = "while true { pardo i in 0..<4 { squares[i] += squares[squares[i] % 4] % 5 + 1 } }"
+	p.Press(forever + enter)
 	p.sees("#transcript", "while true")
 	p.Click("#prompt-stop")
 	p.sees("#transcript", "stopped")
@@ -119,9 +124,25 @@ func thePromptKeepsItsSession(t *testing.T, b *browsertest.Browser) {
 	p.Press(browsertest.Up + browsertest.Up + " + 5" + enter)
 	p.sees("#transcript", "1007")
 
-	p.Press(":debug squares += 1" + enter)
+	// What it has printed stays, even if Stop must use force.
+	p.deafen()
+	p.Press("print(6 * 7000); " + forever + enter)
+	p.sees("#transcript", "42000")
+	p.Click("#prompt-stop")
+	p.sees("#transcript", "Stopped.")
+
+	// A reload keeps the session, with the files that it has read, and the stepper's place.
+	p.drop("seven.pram", []byte("proc seven() { return 7 }"))
+	p.sees("#toast", "seven.pram")
+	p.Click("#greeting")
+	p.Press(`import "seven.pram"` + enter + ":debug squares += 1" + enter)
 	p.sees("#prompt-sign", "debug>")
-	p.Press("quit" + enter + ":view" + enter)
+	p.Reload()
+	p.sees("#transcript", "42000")
+	p.sees("#prompt-sign", "debug>")
+	p.Press("quit" + enter + "3000 + twice(seven())" + enter)
+	p.sees("#transcript", "3014")
+	p.Press("squares += 1" + enter + ":view" + enter)
 	p.sees("#dialog", "Replay")
 	p.Wait(`$("#stage .cell")`)
 }
@@ -160,6 +181,15 @@ func theTutorialRunsAsWritten(t *testing.T, b *browsertest.Browser) {
 	p.sees("#reset", "Undo")
 	p.Click("#reset")
 	p.sees(".output.fresh", "A = [8, 7, 6")
+
+	// Stop keeps what the entries have printed so far.
+	p.Do(`$("#cell-3").shadowRoot.querySelector(".cm-content").focus()`)
+	p.Press(control + "a")
+	p.Press("print(6 * 7000); while true { A[0] = (A[A[0] % 8] + 1) % 8 }" + enter)
+	p.sees(".again", "Stop")
+	time.Sleep(time.Second)
+	p.Press(browsertest.Escape)
+	p.sees(".output.fresh", "42000")
 }
 
 func theManualIsLinked(t *testing.T, b *browsertest.Browser) {

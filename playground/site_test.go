@@ -53,7 +53,7 @@ func (p page) callWorker() {
 	p.Do(`(async () => {
 		const bytes = await new Response((await fetch(args[1])).body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 		const worker = new Worker(args[0]);
-		worker.postMessage(await WebAssembly.compile(bytes));
+		worker.postMessage({ module: await WebAssembly.compile(bytes), room: 384 << 20 });
 		window.call = (method, request) => new Promise((resolve, reject) => {
 			worker.onmessage = ({ data: { kind, text } }) => kind === "reply" ? resolve(JSON.parse(text)) : /fault|crash/.test(kind) && reject(Error(text));
 			worker.postMessage({ method, request: JSON.stringify(request), files: new Map() });

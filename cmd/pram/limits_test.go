@@ -21,7 +21,7 @@ import (
 )
 
 // TestTheTablesOfLimitsAreTrue compares each default in docs/contributors/constants.md with the constant
-// that its row names, the flags there with those of the commands, and the students' page with both.
+// that its row names, the flags there with those of the commands, and the users' pages with both.
 func TestTheTablesOfLimitsAreTrue(t *testing.T) {
 	flags, defaults := map[string]bool{}, map[[2]string]bool{}
 	for _, row := range limitsOn(t, "contributors/constants.md") {
@@ -36,13 +36,23 @@ func TestTheTablesOfLimitsAreTrue(t *testing.T) {
 	for _, row := range limitsOn(t, "limits.md") {
 		assert.Contains(t, defaults, [2]string(row[1:3]), row[0])
 	}
+	_, inATab, _ := strings.Cut(pageText(t, "playground.md"), "\n| What | Limit |\n")
+	inATab, _, _ = strings.Cut(inATab, "\n\n")
+	for _, row := range strings.Split(inATab, "\n")[1:] {
+		assert.Contains(t, pageText(t, "contributors/constants.md"), row+" | `playground/")
+	}
+	require.NotEmpty(t, inATab)
+}
+
+func pageText(t *testing.T, name string) string {
+	text, err := os.ReadFile(filepath.Join(repository, "docs", name))
+	require.NoError(t, err)
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
 }
 
 // limitsOn gives the four cells of each row of a page's tables, without their headings.
 func limitsOn(t *testing.T, name string) (rows [][]string) {
-	page, err := os.ReadFile(filepath.Join(repository, "docs", name))
-	require.NoError(t, err)
-	for _, match := range regexp.MustCompile(`(?m)^\| (.*?) \| (\d.*?) \| ?(.*?) \| ?(.*?) \|\r?$`).FindAllStringSubmatch(string(page), -1) {
+	for _, match := range regexp.MustCompile(`(?m)^\| (.*?) \| (\d.*?) \| ?(.*?) \| ?(.*?) \|$`).FindAllStringSubmatch(pageText(t, name), -1) {
 		rows = append(rows, match[1:])
 	}
 	require.NotEmpty(t, rows, name)
@@ -60,10 +70,18 @@ func limitFlagNames(t *testing.T) map[string]bool {
 	return names
 }
 
-// valueOf evaluates a field of the default limits, or FOLDER.CONSTANT, which need not be exported.
+// valueOf evaluates a field of the default limits, FOLDER.CONSTANT, which need not be exported, or SCRIPT:CONSTANT.
 func valueOf(t *testing.T, name string) float64 {
 	if field, ok := strings.CutPrefix(name, "machine.Limits."); ok {
 		return float64(reflect.ValueOf(machine.DefaultLimits()).FieldByName(field).Int())
+	}
+	if script, name, ok := strings.Cut(name, ":"); ok {
+		found := regexp.MustCompile(`const ` + name + ` = (.*?);`).FindStringSubmatch(pageText(t, "../"+script))
+		require.NotNil(t, found, "%s has no constant %s", script, name)
+		number, err := types.Eval(token.NewFileSet(), nil, token.NoPos, found[1])
+		require.NoError(t, err)
+		value, _ := constant.Float64Val(number.Value)
+		return value
 	}
 	folder, name, _ := strings.Cut(name, ".")
 	declared, ok := declarationsIn(t, filepath.Join(repository, strings.TrimPrefix(folder, "pram"))).Lookup(name).(*types.Const)

@@ -36,27 +36,28 @@ type object = map[string]any
 // kind is what it takes to start one browser.
 type kind struct {
 	name, driver string
-	capabilities func() object
+	capabilities func(profile string) object
 	needsDisplay bool
 }
 
 func kinds() []kind {
 	return []kind{
-		{name: "chromium", driver: "chromedriver", capabilities: func() object {
+		{name: "chromium", driver: "chromedriver", capabilities: func(profile string) object {
 			args := []string{"--headless", "--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"}
+			args = append(args, "--user-data-dir="+profile)
 			if os.Geteuid() == 0 {
 				args = append(args, "--no-sandbox") // it refuses to start as root otherwise
 			}
 			return object{"goog:chromeOptions": object{"args": args}}
 		}},
-		{name: "firefox", driver: "geckodriver", capabilities: func() object {
-			options := object{"args": []string{"-headless"}}
+		{name: "firefox", driver: "geckodriver", capabilities: func(profile string) object {
+			options := object{"args": []string{"-headless", "-profile", profile}}
 			if path, err := exec.LookPath("firefox-esr"); err == nil {
 				options["binary"] = path // Debian's `firefox` is a script, which the driver does not take
 			}
 			return object{"moz:firefoxOptions": options}
 		}},
-		{name: "webkit", driver: "WebKitWebDriver", capabilities: func() object {
+		{name: "webkit", driver: "WebKitWebDriver", capabilities: func(string) object {
 			return object{"webkitgtk:browserOptions": object{"args": []string{"--automation", "--geometry=1600x1200"}}}
 		}, needsDisplay: true},
 	}
@@ -64,8 +65,10 @@ func kinds() []kind {
 
 // Browser is a running browser with one window.
 type Browser struct {
-	Name    string
-	session string // its address
+	Name            string
+	driver, session string // their addresses
+	capabilities    object
+	process         int // 0 for WebKit, which also stores nothing under a driver
 }
 
 // Each runs a test in each browser, one after another.
@@ -97,12 +100,28 @@ func start(t *testing.T, k kind) *Browser {
 	launch(t, driver)
 	require.Eventually(t, func() bool { return call("GET", address+"/status", nil, nil) == nil }, patience, 20*time.Millisecond, "%s does not answer", k.driver)
 
-	var session struct{ SessionID string }
-	require.NoError(t, call("POST", address+"/session", object{"capabilities": object{"alwaysMatch": k.capabilities()}}, &session))
-	b := &Browser{k.name, address + "/session/" + session.SessionID}
-	t.Cleanup(func() { _ = call("DELETE", b.session, nil, nil) }) // the driver is killed next in any case
-	require.NoError(t, b.post("/window/rect", object{"width": 1600, "height": 1200}, nil))
+	profile, err := os.MkdirTemp("", "pram-browser")
+	require.NoError(t, err)
+	b := &Browser{Name: k.name, driver: address, capabilities: k.capabilities(profile)}
+	t.Cleanup(func() {
+		_ = call("DELETE", b.session, nil, nil) // the driver is killed next in any case
+		_ = os.RemoveAll(profile)               // a last process may still be writing
+	})
+	b.openWindow(t)
 	return b
+}
+
+func (b *Browser) openWindow(t *testing.T) {
+	var session struct {
+		SessionID    string
+		Capabilities struct {
+			Chromium int `json:"goog:processID"`
+			Firefox  int `json:"moz:processID"`
+		}
+	}
+	require.NoError(t, call("POST", b.driver+"/session", object{"capabilities": object{"alwaysMatch": b.capabilities}}, &session))
+	b.session, b.process = b.driver+"/session/"+session.SessionID, max(session.Capabilities.Chromium, session.Capabilities.Firefox)
+	require.NoError(t, b.post("/window/rect", object{"width": 1600, "height": 1200}, nil))
 }
 
 func launch(t *testing.T, program *exec.Cmd) {

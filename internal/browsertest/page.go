@@ -92,10 +92,15 @@ func (b *Browser) Open(t *testing.T, site http.Handler, path string, screen Scre
 		defer server.CloseClientConnections()
 		assert.Empty(t, Eval[[]string](p, "top.faults?.splice(0) ?? []"))
 	})
-	p.post("/url", object{"url": server.URL + framePath}, nil)
+	p.visit(server.URL + framePath)
+	return p
+}
+
+func (p *Page) visit(address string) {
+	p.Helper()
+	p.post("/url", object{"url": address}, nil)
 	p.post("/frame", object{"id": 0}, nil)
 	p.Do("focus()")
-	return p
 }
 
 // OpenFile shows a file as a reader would, in the whole window. Its scripts have no $$, and its errors go unseen.
@@ -156,6 +161,21 @@ func (p *Page) Reload() {
 	p.Do(`new Promise((done) => ((document.querySelector("iframe").onload = done), frames[0].location.reload()))`)
 	p.post("/frame", object{"id": 0}, nil)
 	p.Do("focus()")
+}
+
+// Crash kills the browser, starts it again with the same profile, and opens the page as Open did.
+func (p *Page) Crash() {
+	p.Helper()
+	if p.browser.process == 0 {
+		p.Skip(p.browser.Name, "cannot be started again")
+	}
+	address := Eval[string](p, "top.location.href")
+	process, err := os.FindProcess(p.browser.process)
+	require.NoError(p, err)
+	require.NoError(p, process.Kill())
+	_ = call("DELETE", p.browser.session, nil, nil) // the driver may complain that its browser is gone
+	p.browser.openWindow(p.T)
+	p.visit(address)
 }
 
 // Texts returns the text of each element that a selector matches.

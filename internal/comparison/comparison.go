@@ -3,6 +3,7 @@
 //
 // The caller supplies the way to run a job, a Try, since the prompt must undo each run and the
 // playground need not. A run that fails is a row like any other, with its fault as the outcome.
+// The caller's table is filled in as the runs end, so an interruption loses no row.
 package comparison
 
 import (
@@ -49,10 +50,10 @@ func Outcome(variables []machine.Variable) string {
 }
 
 // Models also returns one that allows the job: its own if it can, or else the weakest. It fails if none does.
-func Models(ctx context.Context, job pram.Job, try Try) (table Table, allowed string, err error) {
+func Models(ctx context.Context, job pram.Job, try Try, table *Table) (allowed string, err error) {
 	own, err := job.Settings.ModelOf(job.Program)
 	if err != nil {
-		return Table{}, "", err
+		return "", err
 	}
 	if !job.Program.Spmd {
 		job.Settings.Machine = ""
@@ -65,7 +66,7 @@ func Models(ctx context.Context, job pram.Job, try Try) (table Table, allowed st
 		result, row.Outcome, err = try(ctx, job)
 		switch {
 		case ctx.Err() != nil, err != nil && report.Fault(err).Kind == diag.Limit && allowed == "":
-			return Table{}, "", cmp.Or(err, ctx.Err()) // too slow to sit through once for each model
+			return "", cmp.Or(err, ctx.Err()) // too slow to sit through once for each model
 		case err != nil:
 			row.Outcome = inBrief(report.Fault(err))
 		default:
@@ -77,9 +78,9 @@ func Models(ctx context.Context, job pram.Job, try Try) (table Table, allowed st
 		table.Rows = append(table.Rows, row)
 	}
 	if allowed == "" {
-		return Table{}, "", err
+		return "", err
 	}
-	return table, allowed, nil
+	return allowed, nil
 }
 
 func inBrief(fault *diag.Error) string {
@@ -96,9 +97,10 @@ func allWork(result *pram.Result) int64 {
 	return result.Work
 }
 
-// Networks gives an outcome only to the rows that fail. If it is interrupted, the table has the rows so far.
-func Networks(ctx context.Context, job pram.Job, try Try) (Table, error) {
-	table, settings := Table{Headings: []string{"network", "nodes", "steps", "textbook"}}, job.Settings
+// Networks gives an outcome only to the rows that fail.
+func Networks(ctx context.Context, job pram.Job, try Try, table *Table) error {
+	settings := job.Settings
+	table.Headings = []string{"network", "nodes", "steps", "textbook"}
 	if job.Program.Spmd {
 		table.Headings = []string{"network", "nodes", "time", "blocked"}
 	}
@@ -109,11 +111,11 @@ func Networks(ctx context.Context, job pram.Job, try Try) (Table, error) {
 		job.Settings = OnMachine(settings, name)
 		result, _, err := try(ctx, job)
 		if ctx.Err() != nil {
-			return table, cmp.Or(err, ctx.Err())
+			return cmp.Or(err, ctx.Err())
 		}
 		table.Rows = append(table.Rows, networkRow(name, result, err))
 	}
-	return table, nil
+	return nil
 }
 
 // OnMachine moves settings to a network, which takes its own default size if it has none of the present one.

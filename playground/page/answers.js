@@ -1,14 +1,15 @@
 // The tabs beside the editor, and the work that fills them.
 
 /** @import {Run} from "./result.js" */
+/** @import {Compared, Files, Graded, Growth} from "./types.js" */
 /** @import {Workbench} from "./workbench.js" */
 import { drawComparison } from "./compare.js";
 import { Engine, Failure, stopped } from "./engine.js";
 import { drawGrade } from "./exercise.js";
-import { drawGrowth } from "./growth.js";
+import { addPoint, drawGrowth } from "./growth.js";
 import { requestOf } from "./link.js";
 import { showCosts, showFault, showLit } from "./margin.js";
-import { account, download, html, part, render, tell, waiting } from "./parts.js";
+import { account, count, download, html, notes, part, render, tell, waiting } from "./parts.js";
 import { Result } from "./result.js";
 import { Tasks, showStatus } from "./tasks.js";
 
@@ -21,12 +22,15 @@ export class Answers {
   tasks = new Tasks(() => showStatus(this.tasks, part("status"), part("stop")));
   /** @type {Tab} */
   #tab = "result";
-  /** @type {(Run & {request: ReturnType<typeof requestOf>, files: import("./types.js").Files}) | undefined} */
+  /** @type {(Run & {request: ReturnType<typeof requestOf>, files: Files}) | undefined} */
   #run;
   /** @type {Partial<Record<Tab, string>>} the request that each tab answers */
   #asked = {};
   /** The sizes to plot, if the user has chosen some. */
   #list = "";
+  #sizes = /** @type {HTMLInputElement} */ (part("size-list"));
+  /** @type {{graded: Graded, text: string} | undefined} the last that was finished */
+  #graded;
 
   /** @param {Workbench} bench */
   constructor(bench) {
@@ -41,7 +45,7 @@ export class Answers {
     part("stop").onclick = () => this.tasks.stop();
     part("sizes").onsubmit = (event) => {
       event.preventDefault();
-      this.#list = /** @type {HTMLInputElement} */ (part("size-list")).value.trim();
+      this.#list = this.#sizes.value.trim();
       this.#grow();
     };
   }
@@ -53,7 +57,8 @@ export class Answers {
   async start(position) {
     const { exercise, text } = this.bench.program;
     this.tasks.drop();
-    [this.#run, this.#asked, this.#list] = [undefined, {}, ""];
+    this.engine.roomy = !this.bench.embedded; // a course page may have many
+    [this.#run, this.#graded, this.#asked, this.#list, this.#sizes.value] = [undefined, undefined, {}, "", ""];
     const runs = !exercise && text !== "";
     this.result.draw(runs ? { printed: "", busy: true } : undefined);
     this.result.position = position;
@@ -189,17 +194,32 @@ export class Answers {
   }
 
   /**
-   * Fills a part of the page with an answer of the Go code.
+   * Fills a part of the page with an answer of the Go code. What has come of it stays, however the work ends.
+   * @template T
    * @param {string} id
    * @param {string} doing
-   * @param {Parameters<typeof Tasks.prototype.do<any>>[2]} work
-   * @param {(value: any) => import("../../internal/view/page/dom.js").Child[]} draw
+   * @param {(signal: AbortSignal, progress: (text: string) => void, grown: (soFar: T) => void) => Promise<T>} work
+   * @param {(value: T) => import("../../internal/view/page/dom.js").Child[]} draw
    */
   async #fill(id, doing, work, draw) {
+    /** @type {T | undefined} */
+    let soFar;
+    const drawSoFar = () => (soFar ? draw(soFar) : []);
+    let timer = 0;
     render(part(id), [waiting(`${doing}…`)]);
-    const done = await this.tasks.do(id, doing, work);
-    if (done) render(part(id), done.fault ? [account(done.fault)] : draw(done.value));
-    return done?.value;
+    const done = await this.tasks.do(id, doing, (signal, progress) =>
+      work(signal, progress, (value) => {
+        soFar = value;
+        timer ||= setTimeout(() => {
+          timer = 0;
+          if (!signal.aborted) render(part(id), drawSoFar());
+        }, 400);
+      }),
+    );
+    clearTimeout(timer);
+    if (done?.fault) render(part(id), [account(done.fault), ...drawSoFar()]);
+    else if (done?.value) render(part(id), draw(done.value));
+    return done;
   }
 
   async #grow() {
@@ -207,16 +227,24 @@ export class Answers {
     const request = { ...requestOf(program), list: this.#list };
     this.#asked.growth = this.#question();
     this.drawTabs();
-    const growth = await this.#fill(
+    /** @type {Growth | undefined} */
+    let soFar;
+    const done = await this.#fill(
       "plots",
       "Measuring",
-      (signal, progress) => this.engine.call("grow", request, { files: program.files, signal, on: { progress } }),
+      (signal, progress, grown) => {
+        const point = (/** @type {Growth} */ one) => {
+          grown((soFar = addPoint(soFar, one)));
+          progress(count(soFar.curves[0].points.length, "run"));
+        };
+        return this.engine.call("grow", request, { files: program.files, signal, on: { point } });
+      },
       drawGrowth,
     );
-    if (growth) /** @type {HTMLInputElement} */ (part("size-list")).value = growth.list;
+    if (done?.value) this.#sizes.value = done.value.list;
   }
 
-  #compare() {
+  async #compare() {
     const { program } = this.bench;
     const request = requestOf(program);
     this.#asked.compare = this.#question();
@@ -225,12 +253,14 @@ export class Answers {
       const settings = [...new Map([...program.settings, ...Object.entries(chosen)])].filter(([, value]) => value);
       this.bench.runWith({ settings: new Map(settings) });
     };
-    this.#fill(
+    const done = await this.#fill(
       "compare",
       "Comparing",
-      (signal, progress) => this.engine.call("compare", request, { files: program.files, signal, on: { progress } }),
-      (compared) => drawComparison(compared, choose),
+      (signal, progress, rows) =>
+        this.engine.call("compare", request, { files: program.files, signal, on: { progress, rows } }),
+      (/** @type {Compared} */ compared) => drawComparison(compared, choose),
     );
+    if (done?.fault?.stopped) this.#asked.compare = undefined; // so that a click on the tab tries again
   }
 
   async grade() {
@@ -239,12 +269,19 @@ export class Answers {
     this.#asked.marks = text;
     this.#choose("marks");
     this.#bringIntoView(true);
-    const graded = await this.#fill(
+    const done = await this.#fill(
       "marks",
       "Grading",
       (signal, progress) => exercise.grade(program, signal, progress),
       (value) => drawGrade(value, exercise.problem, text),
     );
+    const graded = done?.value;
+    if (graded) this.#graded = { graded, text };
+    if (done?.fault?.stopped && this.#graded) {
+      const last = drawGrade(this.#graded.graded, exercise.problem, (this.#asked.marks = this.#graded.text));
+      render(part("marks"), [...notes(["You stopped the grading. This is the grade from before."]), ...last]);
+      this.drawTabs();
+    }
     if (!graded || !program.exercise || program.text !== text || program.id === undefined) return;
     program.exercise.score = graded.result.held ? undefined : graded.percent;
     this.bench.save();

@@ -1,33 +1,34 @@
 // The Compare tab: the same run on every model and every network.
 
 /** @import {Compared, Row, Table} from "./types.js" */
-import { html, notes, withCode } from "./parts.js";
+import { html, withCode } from "./parts.js";
 
 /**
  * @param {Compared} compared
  * @param {(settings: Record<string, string>) => void} choose
  */
-export function drawComparison({ models, networks, under, stopped }, choose) {
+export function drawComparison({ models, networks, under }, choose) {
   const onNetwork = (/** @type {Row} */ { Name, Figures }) =>
     choose({ model: under, machine: Name, procs: Figures?.[0].replaceAll(",", "") ?? "", fail: "" });
   return [
     html(
       "div",
       { class: "comparisons" },
-      html(
-        "section",
-        {},
-        html("h2", {}, "Models"),
-        drawTable(models, false, ({ Name }) => choose({ model: Name })),
-      ),
-      html(
-        "section",
-        {},
-        html("h2", {}, "Networks ", html("small", {}, `under ${under}`)),
-        drawTable(networks, true, onNetwork),
-      ),
+      !!models.Rows &&
+        html(
+          "section",
+          {},
+          html("h2", {}, "Models"),
+          drawTable(models, false, ({ Name }) => choose({ model: Name })),
+        ),
+      !!networks.Rows &&
+        html(
+          "section",
+          {},
+          html("h2", {}, "Networks ", html("small", {}, `under ${under}`)),
+          drawTable(networks, true, onNetwork),
+        ),
     ),
-    ...notes(stopped ? ["You stopped the comparison, so some networks are missing."] : []),
   ];
 }
 

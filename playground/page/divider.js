@@ -1,6 +1,7 @@
 // The line between the editor and the results, which a pointer or the arrow keys move.
 
-import { clamp, part, storage } from "./parts.js";
+import { clamp, part } from "./parts.js";
+import { storage } from "./storage.js";
 
 export function listenToDivider() {
   const divider = part("divider");

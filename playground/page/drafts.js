@@ -1,10 +1,10 @@
-// Keeps drafts in the browser. A draft is written at every keystroke, under a key of its own, so a crash
-// loses nothing. A tab writes only over the revision that it has seen: if another tab was there since, it
-// goes on in a copy. Files may be large, and so lie in IndexedDB, under the draft's id.
+// Keeps drafts in the browser. A draft is written at every keystroke, under a key of its own. A tab writes
+// only over the revision that it has seen: if another tab was there since, it goes on in a copy. Files may be
+// large, and so lie in IndexedDB alone, under the draft's id.
 
 /** @import {Files, Program} from "./types.js" */
 import { createStore, del, get, set } from "idb-keyval";
-import { storage } from "./parts.js";
+import { storage } from "./storage.js";
 
 const shelf = createStore("pram", "files");
 
@@ -60,7 +60,8 @@ export function saveDraft(program) {
   const draft = { name, text, settings: [...settings], values: [...values], exercise, revision, saved, hasFiles };
   if (!storage.write(`draft.${id}`, draft)) return { copied, done: Promise.resolve(false) };
   Object.assign(program, { revision, saved });
-  return { copied, done: hasFiles ? shelve(program) : Promise.resolve(true) };
+  const done = Promise.all([!hasFiles || shelve(program), storage.settled]);
+  return { copied, done: done.then(([worked]) => worked) };
 }
 
 /** @param {Program} program */

@@ -67,6 +67,8 @@ export class Engine {
   #worker;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
+  /** Whether a worker starts with room for a large run. Growing by steps makes the browser collect its own garbage. */
+  roomy = false;
 
   /**
    * @param {"first" | "second"} program
@@ -107,7 +109,7 @@ export class Engine {
     if (signal?.aborted) throw stopped();
     if (!this.#worker) {
       this.#worker = new Worker(catalog.files.worker);
-      this.#worker.postMessage(module);
+      this.#worker.postMessage({ module, room: this.roomy ? roomyHeap : 0 });
     }
     const worker = this.#worker;
     const running = signal && URL.createObjectURL(new Blob(["running"]));

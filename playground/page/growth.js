@@ -6,9 +6,18 @@ import { html, notes, number, svg, ticks } from "./parts.js";
 const [width, height, left, right, above, below] = [340, 190, 46, 16, 10, 26];
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 
+/**
+ * @param {Growth | undefined} soFar
+ * @param {Growth} one with a single point in each curve
+ */
+export function addPoint(soFar, one) {
+  soFar?.curves.forEach(({ points }, k) => points.push(...one.curves[k].points));
+  return soFar ?? one;
+}
+
 /** @param {Growth} growth */
 export function drawGrowth({ along, curves, notes: remarks }) {
-  const all = curves ?? [];
+  const all = curves.filter(({ points }) => points.some(([, cost]) => cost > 0));
   const heading = html(
     "tr",
     {},
@@ -39,7 +48,7 @@ export function drawGrowth({ along, curves, notes: remarks }) {
 function drawCurve({ metric, points, verdict, sure }, along) {
   const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
   const x = scale(xs, left, width - right, xs[0] > 0 && Math.max(...xs) >= 16 * xs[0]);
-  const y = scale([...ys], height - below, above, Math.min(...ys) > 0 && Math.max(...ys) >= 40 * Math.min(...ys));
+  const y = scale(ys, height - below, above, Math.min(...ys) > 0 && Math.max(...ys) >= 40 * Math.min(...ys));
   const grid = y.marks.flatMap((value) => [
     svg("path", { class: "grid", d: `M${left},${y.at(value)}H${width - right}` }),
     svg("text", { x: left - 6, y: y.at(value) + 4, "text-anchor": "end" }, compact.format(value)),

@@ -147,7 +147,7 @@ export function fragmentOf(link) {
 }
 
 /** @param {Blob} blob */
-async function pack(blob) {
+export async function pack(blob) {
   const bytes = await new Response(blob.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
   const letters = Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join("");
   return btoa(letters).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
@@ -157,7 +157,7 @@ async function pack(blob) {
  * @param {string} text
  * @param {{left: number}} room
  */
-async function unpack(text, room) {
+export async function unpack(text, room) {
   const parts = [];
   try {
     const bytes = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (c) => c.charCodeAt(0));

@@ -7,7 +7,8 @@ import { load } from "./engine.js";
 import { listenForFiles } from "./files.js";
 import { Gallery } from "./gallery.js";
 import { Manual } from "./manual.js";
-import { closeDialog, part, storage } from "./parts.js";
+import { closeDialog, part } from "./parts.js";
+import { storage } from "./storage.js";
 import { Prompt } from "./prompt.js";
 import { Tutorial } from "./tutorial.js";
 import { Workbench } from "./workbench.js";
@@ -20,6 +21,7 @@ import { Workbench } from "./workbench.js";
  * @property {(files: import("./types.js").Files) => boolean} [take] says whether it keeps dropped files for itself
  */
 
+const recovered = storage.recover();
 const workbench = new Workbench();
 
 /** @type {Record<string, Screen>} */
@@ -42,14 +44,15 @@ function reveal(name) {
   closeDialog();
 }
 
-function followAddress() {
+async function followAddress() {
   const link = new URLSearchParams(location.hash.slice(1));
   const name = Object.keys(screens).find((each) => link.has(each)) ?? "editor";
   if (name === "editor") load("first").catch(() => {}); // the first call reports it
   document.body.classList.toggle("embedded", link.has("embed"));
   document.title = `${part(`to-${name}`).textContent} · pram playground`;
   reveal(name);
-  screen.show(link);
+  await recovered;
+  screens[name].show(link);
 }
 
 function switchTheme() {

@@ -144,39 +144,3 @@ export function showDialog(title, children) {
 export function closeDialog() {
   /** @type {HTMLDialogElement} */ (part("dialog")).close();
 }
-
-/** The browser's storage, which it may refuse, as it does in some frames or when the disk is full. */
-export const storage = {
-  /** @param {string} key */
-  read(key) {
-    try {
-      return JSON.parse(localStorage.getItem(`pram.${key}`) ?? "null") ?? undefined;
-    } catch {
-      return undefined;
-    }
-  },
-
-  /**
-   * @param {string} key
-   * @param {unknown} value undefined removes it
-   * @returns whether that worked
-   */
-  write(key, value) {
-    try {
-      if (value === undefined) localStorage.removeItem(`pram.${key}`);
-      else localStorage.setItem(`pram.${key}`, JSON.stringify(value));
-      return true;
-    } catch {
-      return false;
-    }
-  },
-
-  /** @param {string} start */
-  keys(start) {
-    try {
-      return Object.keys(localStorage).flatMap((key) => (key.startsWith(`pram.${start}`) ? [key.slice(5)] : []));
-    } catch {
-      return [];
-    }
-  },
-};

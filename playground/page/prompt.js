@@ -1,27 +1,32 @@
 // The Prompt screen: a terminal's part of the REPL, whose logic is the Go code's.
 
 /** @import {Child} from "../../internal/view/page/dom.js" */
+/** @import {Block} from "./session.js" */
 /** @import {Files} from "./types.js" */
 import { insertNewlineAndIndent } from "@codemirror/commands";
 import { keymap } from "@codemirror/view";
 import { createEditor, editorState, replaceText } from "./editor.js";
 import { Engine, faultOf, stopped } from "./engine.js";
 import { highlighted } from "./language.js";
-import { columnsOf, download, html, part, render, storage, tell, terminalLines } from "./parts.js";
+import { columnsOf, download, html, part, render, tell, terminalLines } from "./parts.js";
+import { storage } from "./storage.js";
 import { showReplay } from "./result.js";
+import { Session } from "./session.js";
 import { Tasks, showStatus } from "./tasks.js";
 
 const firstSign = "pram> ";
-const [mostShown, mostRemembered] = [1000, 200];
+const mostRemembered = 200;
 
 export class Prompt {
   /** @type {Tasks} */
   #tasks = new Tasks(() => showStatus(this.#tasks, part("prompt-status"), part("prompt-stop")));
-  /** @type {Child[]} */
-  #transcript = [];
-  /** @type {{text: string, files: Files}[]} all that has been carried out, with which a new worker catches up */
-  #entries = [];
-  /** How many of them the present worker has seen. */
+  #session = new Session();
+  /** @type {Promise<void> | undefined} */
+  #restored;
+  #kept = true;
+  /** @type {WeakMap<Block, Child>} */
+  #drawn = new WeakMap();
+  /** How many of its entries the present worker has seen. */
   #seen = 0;
   #engine = new Engine("second", { lost: () => (this.#seen = 0) });
   /** @type {string[]} typed ahead, while an entry runs */
@@ -34,7 +39,8 @@ export class Prompt {
 
   /** @param {() => Files} editorFiles */
   constructor(editorFiles) {
-    this.files = () => new Map([...editorFiles(), ...this.#dropped]);
+    const readBefore = () => this.#session.entries.flatMap(({ files }) => [...files]);
+    this.files = () => new Map([...readBefore(), ...editorFiles(), ...this.#dropped]);
     const keys = keymap.of([
       { key: "Enter", run: () => this.#submit(), shift: insertNewlineAndIndent },
       { key: "ArrowUp", run: () => this.#recall(-1) },
@@ -46,13 +52,19 @@ export class Prompt {
     this.view = createEditor(part("prompt-line"), editorState("", "Entry", [keys]));
     part("prompt-enter").onclick = () => this.#submit() && this.view.focus();
     part("prompt-stop").onclick = () => this.stop();
-    part("prompt-clear").onclick = () => render(part("transcript"), (this.#transcript = []));
+    part("prompt-clear").onclick = () => {
+      this.#session.transcript = [];
+      this.#draw();
+      if (!this.#tasks.status) this.#keep();
+    };
     part("terminal").onclick = () => getSelection()?.isCollapsed && this.view.focus();
   }
 
   show() {
     this.view.focus();
-    this.#engine.call("complete", "").catch(faultOf); // starts the worker ahead of need
+    if (this.#restored) return;
+    this.#restored = this.#session.restore().then(() => this.#draw());
+    this.#enter({ interrupt: true }); // starts the worker, and has it catch up
   }
 
   stop() {
@@ -69,12 +81,21 @@ export class Prompt {
     return true;
   }
 
-  /** @param {Child} child */
-  #print(child) {
-    this.#transcript.push(child);
-    if (this.#transcript.length > 2 * mostShown) this.#transcript = this.#transcript.slice(-mostShown);
-    render(part("transcript"), this.#transcript);
+  /** @param {Block} [more] */
+  #draw(more) {
+    if (more) this.#session.show(more);
+    const blocks = this.#session.transcript.map((block) => {
+      if (!this.#drawn.has(block)) this.#drawn.set(block, drawBlock(block));
+      return this.#drawn.get(block);
+    });
+    render(part("transcript"), blocks);
     part("terminal").scrollTop = part("terminal").scrollHeight;
+  }
+
+  async #keep() {
+    const wasKept = this.#kept;
+    this.#kept = await this.#session.keep();
+    if (wasKept && !this.#kept) tell("This browser cannot keep the session over a reload. `:save FILE` downloads it.");
   }
 
   #submit() {
@@ -102,11 +123,17 @@ export class Prompt {
   /** @param {{text?: string, interrupt?: boolean}} typing */
   async #enter(typing) {
     const [files, width] = [this.files(), columnsOf(part("terminal"))];
+    const session = this.#session;
+    /** @type {Files} */
+    let read = new Map();
     const on = {
-      echo: (/** @type {string[]} */ [sign, line]) =>
-        this.#print(html("pre", { class: "echo" }, html("span", { class: "sign" }, sign), highlighted(line))),
-      print: (/** @type {string} */ text) => this.#print(html("pre", {}, terminalLines(text.replace(/\n$/, "")))),
-      entry: (/** @type {string} */ text) => (this.#seen = this.#entries.push({ text, files })),
+      echo: (/** @type {string[]} */ [sign, text]) => this.#draw({ sign, text }),
+      print: (/** @type {string} */ text) => this.#draw({ text }),
+      read: (/** @type {string} */ name) => files.has(name) && read.set(name, files.get(name) ?? new Blob()),
+      entry: (/** @type {string} */ text) => {
+        this.#seen = session.entries.push({ text, files: read });
+        read = new Map();
+      },
       save: (/** @type {{name: string, text: string}} */ { name, text }) => {
         this.#dropped.set(name, new Blob([text]));
         download(name, text);
@@ -114,13 +141,16 @@ export class Prompt {
       show: showReplay,
     };
     const done = await this.#tasks.do("entry", "Running", async (signal, progress) => {
-      while (this.#seen < this.#entries.length) {
-        const { text, files } = this.#entries[this.#seen];
+      await this.#restored;
+      if (typing.text?.trim() === ":reset") session.entries.length = this.#seen; // the rest is not worth the wait
+      while (this.#seen < session.entries.length) {
+        const [{ text, files }, next] = [session.entries[this.#seen], this.#seen + 1];
         progress("bringing back the session");
-        await this.#engine.call("enter", { text, width }, { files, signal, on: { entry: () => this.#seen++ } });
+        await this.#engine.call("enter", { text, width }, { files, signal, on: { entry: () => (this.#seen = next) } });
         if (signal.aborted) throw stopped();
+        this.#seen = next;
       }
-      return this.#engine.call("enter", { ...typing, width }, { files, signal, on });
+      return this.#engine.call("enter", { ...typing, width }, { files, signal, on }).finally(() => this.#keep());
     });
     if (done?.fault) on.print(done.fault.text);
     part("prompt-sign").textContent = done?.value ?? firstSign;
@@ -158,4 +188,10 @@ export class Prompt {
     if (before.trim()) this.#engine.call("complete", before).then(offer, faultOf);
     return before.trim() !== "";
   }
+}
+
+/** @param {Block} block */
+function drawBlock({ sign, text }) {
+  if (!sign) return html("pre", {}, terminalLines(text.replace(/\n$/, "")));
+  return html("pre", { class: "echo" }, html("span", { class: "sign" }, sign), highlighted(text));
 }

@@ -6,10 +6,11 @@
 /** @import {Token} from "marked" */
 import { EditorView, keymap } from "@codemirror/view";
 import { createEditor, editorState } from "./editor.js";
-import { Engine } from "./engine.js";
+import { Engine, faultOf } from "./engine.js";
 import { examples, fragmentOf, linkTo, newProgram, readArguments, requestOf } from "./link.js";
 import { drawMarkdown, readPage } from "./markdown.js";
-import { classes, columnsOf, drawContents, html, icon, part, render, storage, tell, terminalLines } from "./parts.js";
+import { classes, columnsOf, drawContents, html, icon, part, render, tell, terminalLines } from "./parts.js";
+import { storage } from "./storage.js";
 import { showReplay } from "./result.js";
 import { Tasks } from "./tasks.js";
 
@@ -147,16 +148,15 @@ export class Tutorial {
     const work = async (/** @type {AbortSignal} */ signal) => {
       for (const cells of sessions.filter((all) => all.some((cell) => own.includes(cell)))) {
         const request = { entries: cells.map(({ text }) => text), width: columnsOf(part("step")) };
-        const answers = await this.#prompt.call("script", request, {
-          files,
-          signal,
-          on: asked ? { show: showReplay } : {},
-        });
-        if (signal.aborted) return;
-        for (const [k, { prompt, output }] of answers.entries())
-          Object.assign(cells[k], { sign: prompt, output, fresh: true });
+        let k = -1;
+        const on = {
+          begin: (/** @type {string} */ sign) => Object.assign(cells[++k], { sign, output: "", fresh: true }),
+          print: (/** @type {string} */ more) => (cells[k].output += more),
+        };
+        await this.#prompt.call("script", request, { files, signal, on: asked ? { ...on, show: showReplay } : on });
       }
       for (const cell of listings.flatMap(({ kind, cells }) => (kind === "console" ? cells : []))) {
+        if (signal.aborted) return;
         Object.assign(cell, { output: await this.#command(cell.text, files, signal), fresh: true });
       }
     };
@@ -182,10 +182,9 @@ export class Tutorial {
     let printed = "";
     const on = { print: (/** @type {string} */ more) => (printed += more) };
     const request = requestOf({ ...newProgram(name, text), ...controls });
-    const { report } = await this.#runner.call("run", request, { files, signal, on }).catch((failure) => {
-      if (signal.aborted) throw failure;
-      return { report: failure.fault.text };
-    });
+    const { report } = await this.#runner
+      .call("run", request, { files, signal, on })
+      .catch((error) => ({ report: faultOf(error).text }));
     return printed + report;
   }
 }

@@ -42,11 +42,11 @@
 /** @typedef {{model: string, spmd: boolean, fields: Field[]}} Description */
 
 /** @typedef {{metric: string, points: [number, number][], verdict: string, sure: boolean}} Curve */
-/** @typedef {{list: string, along: string, curves: Curve[] | null, notes: string[] | null}} Growth */
+/** @typedef {{list: string, along: string, curves: Curve[], notes: string[] | null}} Growth */
 
 /** @typedef {{Name: string, Figures: string[] | null, Cost: number, Outcome: string}} Row */
 /** @typedef {{Headings: string[], Rows: Row[] | null}} Table */
-/** @typedef {{models: Table, networks: Table, under: string, stopped: boolean}} Compared */
+/** @typedef {{models: Table, networks: Table, under: string}} Compared */
 
 /**
  * @typedef {object} Problem

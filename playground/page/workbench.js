@@ -60,7 +60,7 @@ export class Workbench {
     listenToDivider();
   }
 
-  get #embedded() {
+  get embedded() {
     return document.body.classList.contains("embedded");
   }
 
@@ -68,7 +68,7 @@ export class Workbench {
   show(link) {
     link.delete("embed");
     if (fragmentOf(link) === this.#address) return this.#drawName();
-    if (this.#address === undefined && (this.#embedded || innerWidth < 800)) part("settings").removeAttribute("open");
+    if (this.#address === undefined && (this.embedded || innerWidth < 800)) part("settings").removeAttribute("open");
     return this.#try(() => this.#find(link), link);
   }
 
@@ -179,7 +179,7 @@ export class Workbench {
     const position = link?.get("replay") ?? (program.text === examples[0].text ? "view=stack&step=4" : "");
     const described = this.#describe();
     // The language server would slow the first result down, and few readers of an embedded program need it.
-    this.answers.start(position).then(() => this.#embedded || this.server.start(this.view));
+    this.answers.start(position).then(() => this.embedded || this.server.start(this.view));
     return described;
   }
 
@@ -187,7 +187,7 @@ export class Workbench {
   #setAddress(fragment) {
     this.#address = fragment;
     part("to-editor").setAttribute("href", fragment);
-    const whole = this.#embedded ? `#embed&${fragment.slice(1)}` : fragment;
+    const whole = this.embedded ? `#embed&${fragment.slice(1)}` : fragment;
     if (!part("editor-screen").hidden && whole !== (location.hash || "#")) history.replaceState(null, "", whole);
   }
 
@@ -227,9 +227,10 @@ export class Workbench {
       tell(`Another tab has changed this draft, so yours goes on as \`${program.name}\`. Both are in Drafts.`);
     if (program.revision !== undefined) this.#setAddress(`#draft=${program.id}`);
     part("saved").textContent = "saving";
+    const { revision } = program;
     const failed = !(await done);
-    if (program !== this.program) return;
-    if (failed && !this.#unsaved && !this.#embedded) {
+    if (program !== this.program || revision !== program.revision) return; // a later save will report
+    if (failed && !this.#unsaved && !this.embedded) {
       tell("This browser’s storage is full or switched off. Download the program to keep it.", { bad: true });
     }
     this.#unsaved = failed;

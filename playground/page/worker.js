@@ -13,18 +13,23 @@ let memory;
 
 scope.onmessage = async (/** @type {MessageEvent} */ { data }) => {
   try {
-    if (data instanceof WebAssembly.Module) await (started = start(data));
+    if (data.module) await (started = start(data));
     else (await started)(callOf(data));
   } catch (error) {
     scope.postMessage({ kind: "crash", text: String(error) });
   }
 };
 
-/** @param {WebAssembly.Module} module */
-async function start(module) {
+/** @param {{module: WebAssembly.Module, room: number}} first message, with the bytes of memory to begin with */
+async function start({ module, room }) {
   const go = new scope.Go();
   const instance = await WebAssembly.instantiate(module, go.importObject);
   memory = /** @type {WebAssembly.Memory} */ (instance.exports.mem);
+  try {
+    memory.grow(Math.max(0, room - memory.buffer.byteLength) >> 16);
+  } catch {
+    // A small device may still have enough for small runs.
+  }
   scope.goExports = instance.exports; // for the loops that the engine compiles
   let lastWords = "";
   scope.fs.writeSync = (/** @type {number} */ _, /** @type {Uint8Array} */ bytes) => {

@@ -17,15 +17,17 @@ func (r *REPL) compare(ctx context.Context, text string) error {
 		return err
 	}
 	return r.attempt(s, func(job pram.Job) (*pram.Run, error) {
-		models, allowed, err := comparison.Models(ctx, job, r.try)
+		var models, networks comparison.Table
+		allowed, err := comparison.Models(ctx, job, r.try, &models)
+		if err == nil || ctx.Err() != nil && models.Rows != nil {
+			models.Headings = append(models.Headings, "outcome")
+			r.showComparison(models)
+		}
 		if err != nil {
 			return nil, err
 		}
-		models.Headings = append(models.Headings, "outcome")
-		r.showComparison(models)
 		job.Settings.Model = allowed
-		networks, err := comparison.Networks(ctx, job, r.try)
-		if err == nil {
+		if err = comparison.Networks(ctx, job, r.try, &networks); networks.Rows != nil {
 			r.console.Printf("\nUnder %s:\n", allowed)
 			r.showComparison(networks)
 		}

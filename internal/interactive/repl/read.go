@@ -15,10 +15,10 @@ import (
 	"pram/lang/syntax"
 )
 
-// MorePrompt asks for a further line of an entry.
+// Prompt asks for an entry, and MorePrompt for a further line of it.
 const (
-	firstPrompt = "pram> "
-	MorePrompt  = " ...> "
+	Prompt     = "pram> "
+	MorePrompt = " ...> "
 )
 
 // read gathers the lines of one entry. It goes on to the closing brace even after a slip, since the
@@ -68,7 +68,7 @@ func (r *REPL) takesStatement(line string) bool {
 func (r *REPL) readFirst() (string, error) {
 	var comments strings.Builder
 	for {
-		line, err := r.console.Line(firstPrompt)
+		line, err := r.console.Line(Prompt)
 		switch trimmed := strings.TrimSpace(line); {
 		case err != nil || isCommand(line):
 			return line, err

@@ -13,7 +13,6 @@ type compared struct {
 	Models   comparison.Table `json:"models"`
 	Networks comparison.Table `json:"networks"`
 	Under    string           `json:"under"` // the model on the networks
-	Stopped  bool             `json:"stopped"`
 }
 
 func compare(c worker.Call, p program) (all compared, err error) {
@@ -22,6 +21,7 @@ func compare(c worker.Call, p program) (all compared, err error) {
 		return all, err
 	}
 	try := func(ctx context.Context, job pram.Job) (*pram.Result, string, error) {
+		c.Emit("rows", all)
 		c.Emit("progress", cmp.Or(job.Settings.Machine, job.Settings.Model))
 		result, err := job.Run(ctx)
 		if err != nil {
@@ -29,11 +29,9 @@ func compare(c worker.Call, p program) (all compared, err error) {
 		}
 		return result, comparison.Outcome(result.Outputs), nil
 	}
-	if all.Models, all.Under, err = comparison.Models(c, job, try); err != nil {
-		return all, err
+	if all.Under, err = comparison.Models(c, job, try, &all.Models); err == nil {
+		job.Settings.Model = all.Under
+		err = comparison.Networks(c, job, try, &all.Networks)
 	}
-	job.Settings.Model = all.Under
-	all.Networks, err = comparison.Networks(c, job, try)
-	all.Stopped = err != nil
-	return all, nil
+	return all, err
 }

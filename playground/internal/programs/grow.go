@@ -60,16 +60,18 @@ func grow(c worker.Call, r growRequest) (*growth, error) {
 	if len(s.Varying()) != 1 || !s.Longest().Numeric {
 		return nil, diag.Misuse("a plot needs several numbers for one param").Hint("write, say, n=2^4..2^16 or n=100..1000:100")
 	}
-	ctx, enough := context.WithCancel(c)
-	defer enough()
-	last := 0
+	ctx, waiting := &until{Context: c}, slices.Clone(s.Points)
 	_ = s.Run(ctx, func(done, _ int) { // what was finished is still shown
-		if c.Err() != nil || r.List == "" && done <= len(s.Points) && isEnough(s.Points[:done]) {
-			enough()
-		} else if done > last {
-			last = done
-			c.Emit("progress", prose.Count(done, "run"))
+		if done == len(s.Points)-len(waiting) { // a run is under way
+			return
 		}
+		k := slices.IndexFunc(waiting, func(p *sweep.Point) bool { return !p.Unfinished() })
+		if waiting[k].Err == nil {
+			c.Emit("point", growth{Along: s.Longest().Name, Curves: curves(s, waiting[k:k+1])})
+		}
+		waiting[k], waiting = waiting[0], waiting[1:]
+		// Once all points are there, the sweep would go on to measure speedups, which the page does not show.
+		ctx.enough = len(waiting) == 0 || r.List == "" && isEnough(s.Points[:done])
 	})
 	g, err := growthOf(s)
 	if err != nil {
@@ -79,10 +81,23 @@ func grow(c worker.Call, r growRequest) (*growth, error) {
 		finished := slices.DeleteFunc(slices.Clone(s.Points), (*sweep.Point).Unfinished)
 		g.List = doubling(g.Along, firstPower+len(finished)-1)
 	}
-	if c.Err() != nil {
+	if !ctx.enough {
 		g.Notes = append(g.Notes, "You stopped the sweep, so these are the runs that had finished.")
 	}
 	return g, nil
+}
+
+// until also ends once there are enough points. Unlike context.WithCancel, it passes Err on to the call.
+type until struct {
+	context.Context //nolint:containedctx // it is one
+	enough          bool
+}
+
+func (u *until) Err() error {
+	if u.enough {
+		return context.Canceled
+	}
+	return u.Context.Err()
 }
 
 func doubling(param string, last int) string {
@@ -155,19 +170,27 @@ func growthOf(s *sweep.Sweep) (*growth, error) {
 		g.Notes = []string{fmt.Sprintf("%s failed, the first at %s = %s: %s.",
 			prose.Count(len(failed), "run"), axis.Name, s.Choice(failed[0], axis).Text, report.Fault(failed[0].Err).Message)}
 	}
+	g.Curves = curves(s, all[0])
+	for k, line := range g.Curves {
+		fit := s.Fit(sweep.Trend{Along: axis, Series: all[0], Metric: line.Metric})
+		g.Curves[k].Verdict, g.Curves[k].Sure = fit.String(), len(fit.Likely) == 1
+	}
+	return g, nil
+}
+
+// curves have no verdicts yet.
+func curves(s *sweep.Sweep, points []*sweep.Point) (all []curve) {
+	axis := s.Longest()
 	metrics := s.Growing(axis, s.Programs[0])
 	if metrics == nil {
 		metrics = []sweep.Metric{sweep.Time, sweep.Work}
 	}
 	for _, metric := range metrics {
-		fit := s.Fit(sweep.Trend{Along: axis, Series: all[0], Metric: metric})
-		line := curve{Metric: metric, Verdict: fit.String(), Sure: len(fit.Likely) == 1}
-		for _, p := range all[0] {
+		line := curve{Metric: metric}
+		for _, p := range points {
 			line.Points = append(line.Points, [2]float64{s.Choice(p, axis).Number, p.Metrics[metric]})
 		}
-		if slices.ContainsFunc(line.Points, func(point [2]float64) bool { return point[1] > 0 }) {
-			g.Curves = append(g.Curves, line)
-		}
+		all = append(all, line)
 	}
-	return g, nil
+	return all
 }

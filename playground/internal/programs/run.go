@@ -41,15 +41,7 @@ func run(c worker.Call, p program) (*outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	var printed strings.Builder
-	flush := func() {
-		if printed.Len() > 0 {
-			c.Emit("print", printed.String())
-			printed.Reset()
-		}
-	}
-	defer flush()
-	job.Adopt, job.Print, job.Progress = true, terminal.SafeWriter(&printed), progress(c, flush)
+	job.Adopt, job.Print, job.Progress = true, terminal.SafeWriter(c.Print), progress(c)
 	start := time.Now()
 	result, err := job.Run(c)
 	if result == nil || err != nil && report.Fault(err).Kind == diag.Input {
@@ -72,13 +64,12 @@ func run(c worker.Call, p program) (*outcome, error) {
 }
 
 // progress tells the page how far a run has come, a few times a second.
-func progress(c worker.Call, also func()) func(steps, work int64) {
+func progress(c worker.Call) func(steps, work int64) {
 	const every = 200 * time.Millisecond
 	last := time.Now()
 	return func(steps, work int64) {
 		if time.Since(last) > every {
 			last = time.Now()
-			also()
 			c.Emit("progress", "step "+prose.Number(steps)+", work "+prose.Number(work))
 		}
 	}
@@ -114,7 +105,7 @@ func record(c worker.Call, p program) (json.RawMessage, error) {
 	if err := options.Window.UnmarshalText([]byte(p.Settings["window"])); err != nil {
 		return nil, report.Fault(err).About("window")
 	}
-	job.Adopt, job.Progress = true, progress(c, func() {})
+	job.Adopt, job.Progress = true, progress(c)
 	recording, err := view.Record(c, job, options)
 	if recording == nil || errors.Is(err, context.Canceled) { // any other fault is what the replay is to show
 		return nil, err

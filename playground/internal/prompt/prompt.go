@@ -9,8 +9,8 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
+	"path"
 	"strings"
 
 	"pram/internal/interactive/console"
@@ -32,6 +32,7 @@ type screen struct {
 	width   int
 	pending bytes.Buffer
 	console *console.Console
+	cutOff  bool // whether the last entry ran into a limit
 }
 
 func (s *screen) Ahead() []byte   { return s.pending.Bytes() }
@@ -39,15 +40,27 @@ func (s *screen) Width() int      { return s.width }
 func (s *screen) Remember(string) {}
 func (s *screen) Close()          {}
 
+func (s *screen) Write(text []byte) (int, error) { return s.call.Print.Write(text) }
+
 func (s *screen) nextLine() string {
 	line, _ := s.pending.ReadString('\n') // every line has its ending
 	return strings.TrimRight(line, "\r\n")
 }
 
-func (s *screen) open(whole console.Screen, out io.Writer) *repl.REPL {
-	showError := func(err error) { fmt.Fprint(out, worker.Explain(err).Text) }
-	s.console = console.Attach(whole, out, showError, func() context.Context { return s.call })
-	r := repl.New(s.console, worker.Loader(func(name string) (io.ReadCloser, error) { return s.call.Open(name) }), worker.Settings())
+func (s *screen) showError(err error) {
+	fault := worker.Explain(err)
+	s.cutOff = fault.Kind == diag.Limit
+	s.console.Printf("%s", fault.Text)
+}
+
+func (s *screen) openFile(name string) (io.ReadCloser, error) {
+	s.call.Emit("read", path.Clean(name))
+	return s.call.Open(name)
+}
+
+func (s *screen) open(whole console.Screen) *repl.REPL {
+	s.console = console.Attach(whole, s, s.showError, func() context.Context { return s.call })
+	r := repl.New(s.console, worker.Loader(s.openFile), worker.Settings())
 	r.Save = func(name, text string) { s.call.Emit("save", map[string]string{"name": name, "text": text}) }
 	r.Show = func(recording *view.Recording) error {
 		var text bytes.Buffer
@@ -60,14 +73,14 @@ func (s *screen) open(whole console.Screen, out io.Writer) *repl.REPL {
 	return r
 }
 
-// session is the prompt's. It sends all that a terminal would show as "print" events, and each entry
-// that was not stopped as an "entry" event. Should the worker be lost, those entries restore the session.
+// session is the prompt's. It sends all that a terminal would show as "print" events, and each entry that ran
+// to its end as an "entry" event, after a "read" for each of its files. Those restore the session in a new worker.
 type session struct {
 	screen
-	typed   chan typing
-	waiting chan string // has the prompt, whenever the REPL needs more
-	entry   []string
-	printed strings.Builder
+	typed     chan typing
+	waiting   chan string // has the prompt, whenever the REPL needs more
+	entry     []string
+	inStepper bool // whether that is one of its commands
 }
 
 type typing struct {
@@ -80,7 +93,7 @@ type typing struct {
 func (s *session) enter(c worker.Call, t typing) (string, error) {
 	if s.call, s.width = c, t.Width; s.typed == nil {
 		s.typed, s.waiting = make(chan typing), make(chan string)
-		go s.run(s.open(s, s))
+		go s.run(s.open(s))
 		<-s.waiting
 	}
 	s.typed <- t
@@ -94,13 +107,7 @@ func (s *session) run(r *repl.REPL) {
 	}
 }
 
-func (s *session) Write(text []byte) (int, error) { return s.printed.Write(text) }
-
 func (s *session) Line(prompt string) (string, error) {
-	if s.printed.Len() > 0 {
-		s.call.Emit("print", s.printed.String())
-		s.printed.Reset()
-	}
 	select {
 	case <-s.call.Done(): // Stop also drops the rest of a paste
 		s.pending.Reset()
@@ -108,9 +115,12 @@ func (s *session) Line(prompt string) (string, error) {
 	default:
 	}
 	if prompt != repl.MorePrompt && s.entry != nil {
-		s.call.Emit("entry", strings.Join(s.entry, "\n"))
+		if !s.cutOff || s.inStepper { // such an entry has changed nothing, and would take long again
+			s.call.Emit("entry", strings.Join(s.entry, "\n"))
+		}
 		s.entry = nil
 	}
+	s.cutOff = false
 	if s.pending.Len() == 0 {
 		s.waiting <- prompt
 		t := <-s.typed
@@ -119,6 +129,9 @@ func (s *session) Line(prompt string) (string, error) {
 			return "", console.ErrInterrupt
 		}
 		s.pending.WriteString(t.Text + "\n")
+	}
+	if s.entry == nil {
+		s.inStepper = prompt != repl.Prompt
 	}
 	line := s.nextLine()
 	s.entry = append(s.entry, line)

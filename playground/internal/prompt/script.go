@@ -1,7 +1,6 @@
 package prompt
 
 import (
-	"bytes"
 	"io"
 
 	"pram/internal/interactive/repl"
@@ -11,38 +10,25 @@ import (
 // reader goes through a script.
 type reader struct {
 	screen
-	entries []string
-	answers []answer
+	entries []string // that are left
 }
-
-// answer is the prompt at which an entry was read, and all that came of it.
-type answer struct {
-	Prompt string `json:"prompt"`
-	Output *text  `json:"output"`
-}
-
-type text struct{ bytes.Buffer }
-
-func (t *text) MarshalText() ([]byte, error) { return t.Bytes(), nil }
 
 type scriptRequest struct {
 	Entries []string
 	Width   int
 }
 
-// script runs some entries in a session of their own. After Stop, it has the answers so far.
-func script(c worker.Call, request scriptRequest) ([]answer, error) {
-	r := &reader{screen: screen{call: c, width: request.Width}, entries: request.Entries, answers: []answer{}}
-	for session := r.open(r, r); !r.ended(); {
-		if err := session.Run(); err != nil {
-			return nil, err
-		}
+// script runs some entries in a session of their own. What each prints follows a "begin" event, which has its prompt.
+func script(c worker.Call, request scriptRequest) (_ any, err error) {
+	r := &reader{screen: screen{call: c, width: request.Width}, entries: request.Entries}
+	for session := r.open(r); !r.ended() && err == nil; {
+		err = session.Run()
 	}
-	return r.answers, nil
+	return nil, err
 }
 
 func (r *reader) ended() bool {
-	return r.pending.Len() == 0 && len(r.answers) == len(r.entries) || r.call.Err() != nil
+	return r.pending.Len() == 0 && len(r.entries) == 0 || r.call.Err() != nil
 }
 
 func (r *reader) Line(prompt string) (string, error) {
@@ -53,12 +39,9 @@ func (r *reader) Line(prompt string) (string, error) {
 		return "", io.EOF
 	}
 	if r.pending.Len() == 0 {
-		r.pending.WriteString(r.entries[len(r.answers)] + "\n")
-		r.answers = append(r.answers, answer{prompt, new(text)})
+		r.pending.WriteString(r.entries[0] + "\n")
+		r.entries = r.entries[1:]
+		r.call.Emit("begin", prompt)
 	}
 	return r.nextLine(), nil
-}
-
-func (r *reader) Write(output []byte) (int, error) {
-	return r.answers[len(r.answers)-1].Output.Write(output)
 }

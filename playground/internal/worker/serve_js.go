@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -31,15 +32,17 @@ func answer(methods Methods, host, call js.Value) {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	defer collectAfterMuch(allocated())
+	out := &outbox{host: host}
 	c := Call{
-		Context: &polled{Context: ctx, cancel: cancel, call: call, due: time.Now().Add(pollEvery)},
+		Context: &polled{Context: ctx, cancel: cancel, call: call, out: out, due: time.Now().Add(pollEvery)},
 		Files:   filesOf(call),
-		Emit:    func(event string, value any) { _ = send(host, "emit", event, value) }, // every event can be encoded
+		Emit:    out.emit,
+		Print:   out,
 		Fetch:   func(address string) ([]byte, error) { return fetch(host, address) },
 	}
 	err := pram.Guard(func() error {
 		reply, err := methods[call.Get("method").String()](c, []byte(call.Get("request").String()))
-		if err != nil {
+		if out.flush(); err != nil {
 			return err
 		}
 		return send(call, "end", "reply", reply)
@@ -74,18 +77,49 @@ func send(to js.Value, function, kind string, value any) error {
 	return nil
 }
 
+// outbox sends a call's events. Its first writes go out at once, and the rest of a flood at each poll.
+type outbox struct {
+	host    js.Value
+	printed bytes.Buffer
+	writes  int
+}
+
+func (o *outbox) Write(text []byte) (int, error) {
+	const atOnce = 200
+	o.printed.Write(text)
+	if o.writes++; o.writes <= atOnce {
+		o.flush()
+	}
+	return len(text), nil
+}
+
+func (o *outbox) flush() {
+	if text := o.printed.String(); text != "" {
+		o.printed.Reset()
+		o.emit("print", text)
+	}
+}
+
+func (o *outbox) emit(event string, value any) {
+	o.flush()
+	_ = send(o.host, "emit", event, value) // every event can be encoded
+}
+
 const pollEvery = 100 * time.Millisecond
 
 // polled is a context that asks whether Stop was pressed. A busy worker hears no messages, so nobody could tell it.
+// Only Err asks, so a context that is derived from this one by WithCancel would never hear of Stop.
 type polled struct {
 	context.Context //nolint:containedctx // it is one
 	cancel          func()
 	call            js.Value
+	out             *outbox
 	due             time.Time
 }
 
 func (p *polled) Err() error {
 	if now := time.Now(); now.After(p.due) && p.Context.Err() == nil {
+		p.out.flush()
 		if p.due = now.Add(pollEvery); p.call.Call("stopped").Bool() {
 			p.cancel()
 		}

@@ -1,7 +1,7 @@
 // Package worker is what the playground's Go code knows of the page.
 //
 // The page calls a method by its name, with a request in JSON, and gets one reply or one fault. Until then
-// the method may send it events. Only Serve needs a browser, so every method can be tested without one.
+// the method may send it events. It sends each result as soon as it has it, since Stop may have to end the worker.
 package worker
 
 import (
@@ -41,6 +41,8 @@ type Call struct {
 	context.Context //nolint:containedctx // a call lasts just as long
 	Files
 	Emit func(event string, value any)
+	// Print sends "print" events, in order with all others.
+	Print io.Writer
 	// Fetch reads from the page's own host. It gives fs.ErrNotExist for what is not there.
 	Fetch func(address string) ([]byte, error)
 }
