@@ -234,6 +234,10 @@ func linksAreUntrusted(t *testing.T, b *browsertest.Browser) {
 	const markup = "<marquee id=markup>"
 	program := "# ```\n# " + markup + " [link](markup)\nproc f() { }\nprint(\"" + markup + "\")\nassert false, \"" + markup + "\"\n"
 	p := open(t, b, linkTo(program)+"&name=%3Cmarquee%3E&set.%3Cmarquee%3E=%3Cmarquee%3E")
+	p.sees("#no-replay", "<marquee>")
+	p.sees(".unused", "<marquee> (not in the program")
+	assert.Empty(t, p.Texts("marquee"))
+	p.set("set.<marquee>", "")
 	p.sees("#printed", markup)
 	p.sees(".blame", markup)
 	p.write("f")

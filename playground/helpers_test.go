@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -60,6 +61,13 @@ func binary(t *testing.T) func(args ...string) string {
 		output, _ := exec.Command(filepath.Join(folder, "pram"), args...).Output() // some runs are meant to fail
 		return string(output)
 	}
+}
+
+func contentsOf(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return string(text)
 }
 
 // host has the site in a folder, as a course's web space would.

@@ -3,7 +3,6 @@ package main
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/json"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -29,13 +28,9 @@ func TestExercises(t *testing.T) {
 
 	// gradesAlike drops a solution on the page, and holds each of its marks to those of `pram grade`.
 	gradesAlike := func(p page, exercise, solution string) {
-		var report struct{ Submissions []grade.Result }
-		solution = "../examples/exercises/" + solution
-		require.NoError(p, json.Unmarshal([]byte(pram("grade", exercise, solution, "--json")), &report))
-		want := report.Submissions[0]
-		text, err := os.ReadFile(solution)
-		require.NoError(p, err)
-		p.drop(filepath.Base(solution), text)
+		text := contentsOf(p.T, "../examples/exercises/"+solution)
+		want := gradeOf(p.T, pram, exercise, filepath.Base(exercise)+".pram", text)
+		p.drop(filepath.Base(solution), []byte(text))
 		p.Wait(`$("#name").value + ".pram" === args[0] && $(".statement")`, filepath.Base(solution))
 		p.Click("#grade")
 		p.sees("#score", grade.Percent(want.Score))
@@ -45,7 +40,7 @@ func TestExercises(t *testing.T) {
 			assert.Contains(p, rows[k], part.Title()+strings.ReplaceAll(part.Message, "`", "")+grade.Points(part.Points)+"/")
 		}
 		_, saved := p.download("#solution")
-		assert.Equal(p, string(text), saved)
+		assert.Equal(p, text, saved)
 	}
 
 	play(t, map[string]scenario{
@@ -148,12 +143,10 @@ func thePromptKeepsItsSession(t *testing.T, b *browsertest.Browser) {
 }
 
 func theTutorialRunsAsWritten(t *testing.T, b *browsertest.Browser) {
-	text, err := os.ReadFile("../docs/tutorial.md")
-	require.NoError(t, err)
 	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	p := open(t, b, "#tutorial")
 	outputs := 0
-	for k, section := range strings.Split(string(text), "\n## ")[1:] {
+	for k, section := range strings.Split(contentsOf(t, "../docs/tutorial.md"), "\n## ")[1:] {
 		if k > 0 {
 			p.Click("#step .next")
 		}

@@ -3,7 +3,6 @@ package main
 import (
 	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -98,22 +97,12 @@ total += step%[1]d(A)
 	return browsertest.Eval[[]float64](p.Page, "times")
 }
 
+// runs starts a new worker, which has run one small program, as the page's has by the time that it shows.
 func runs(t *testing.T, b *browsertest.Browser, args []string) []float64 {
-	text, err := os.ReadFile(args[0])
-	require.NoError(t, err)
-	settings, values := map[string]string{}, map[string]string{}
-	for _, arg := range args[1:] {
-		name, value, _ := strings.Cut(arg, "=")
-		if setting, isFlag := strings.CutPrefix(name, "--"); isFlag {
-			settings[setting] = value
-		} else {
-			values[name] = value
-		}
-	}
 	p := open(t, b, "#manual")
-	p.callWorker()
-	p.Do(`window.call("run", { text: "output x = 1" })`)
-	request := map[string]any{"text": string(text), "settings": settings, "values": values}
+	p.callWorker("first")
+	p.Do(`window.call("run", args[0])`, requestFor(t, []string{"../examples/sum.pram"}))
+	request := requestFor(t, args)
 	return timings(func() {
 		require.Nil(t, browsertest.Eval[any](p.Page, `window.call("run", args[0]).then(({ fault }) => fault)`, request))
 	})

@@ -100,7 +100,7 @@ func start(t *testing.T, k kind) *Browser {
 	launch(t, driver)
 	require.Eventually(t, func() bool { return call("GET", address+"/status", nil, nil) == nil }, patience, 20*time.Millisecond, "%s does not answer", k.driver)
 
-	profile, err := os.MkdirTemp("", "pram-browser")
+	profile, err := os.MkdirTemp("", "pram-browser") //nolint:usetesting // t.TempDir fails the test if it cannot remove all
 	require.NoError(t, err)
 	b := &Browser{Name: k.name, driver: address, capabilities: k.capabilities(profile)}
 	t.Cleanup(func() {

@@ -152,6 +152,7 @@ export class Answers {
     [run.outcome, run.fault] = [done.value, done.fault ?? done.value.fault];
     controls.blamed = run.fault?.setting ?? "";
     controls.draw();
+    if (run.fault?.kind === "input") part("settings").setAttribute("open", "");
     if (this.#runIsOfText()) showFault(view, request.name, run.fault?.stopped ? null : run.fault);
     if (run.outcome?.quick && !run.fault?.stopped) {
       this.result.drawSummary(run);

@@ -25,8 +25,8 @@ const meanings = {
 };
 
 export class Controls {
-  /** @type {Description} */
-  description = { model: "", spmd: false, fields: [] };
+  /** @type {Description | undefined} as of the last time that the program had no errors */
+  description;
   /** The setting that the last run's fault was about. */
   blamed = "";
 
@@ -62,7 +62,7 @@ export class Controls {
 
   draw() {
     const { settings, values, files } = this.program();
-    const { model, spmd, fields } = this.description;
+    const { model, spmd, fields = [] } = this.description ?? {};
     const machines = catalog.machines.filter((name) => spmd || name !== "logp");
     const noLayout = !settings.has("layout") && (spmd || !settings.has("machine"));
     render(part("machine-controls"), [
@@ -81,7 +81,11 @@ export class Controls {
     const unused = [...values.keys()].filter((name) => !fields.some((field) => field.name === name));
     render(part("data-controls"), [
       ...fields.map((field) => this.#field(field)),
-      ...unused.map((name) => this.#entry(`${name} (not in the program)`, `set.${name}`, "", "wide unused")),
+      ...unused.map((name) =>
+        this.description
+          ? this.#entry(`${name} (not in the program; clear it)`, `set.${name}`, "", "wide unused")
+          : this.#entry(name, `set.${name}`, "", "wide"),
+      ),
     ]);
     render(
       part("file-list"),

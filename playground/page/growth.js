@@ -48,7 +48,7 @@ export function drawGrowth({ along, curves, notes: remarks }) {
 function drawCurve({ metric, points, verdict, sure }, along) {
   const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
   const x = scale(xs, left, width - right, xs[0] > 0 && Math.max(...xs) >= 16 * xs[0]);
-  const y = scale(ys, height - below, above, Math.min(...ys) > 0 && Math.max(...ys) >= 40 * Math.min(...ys));
+  const y = scale(ys, height - below, above, Math.min(...ys) > 0 && Math.max(...ys) >= 16 * Math.min(...ys));
   const grid = y.marks.flatMap((value) => [
     svg("path", { class: "grid", d: `M${left},${y.at(value)}H${width - right}` }),
     svg("text", { x: left - 6, y: y.at(value) + 4, "text-anchor": "end" }, compact.format(value)),

@@ -140,18 +140,26 @@ export class Prompt {
       },
       show: showReplay,
     };
-    const done = await this.#tasks.do("entry", "Running", async (signal, progress) => {
-      await this.#restored;
-      if (typing.text?.trim() === ":reset") session.entries.length = this.#seen; // the rest is not worth the wait
-      while (this.#seen < session.entries.length) {
-        const [{ text, files }, next] = [session.entries[this.#seen], this.#seen + 1];
-        progress("bringing back the session");
-        await this.#engine.call("enter", { text, width }, { files, signal, on: { entry: () => (this.#seen = next) } });
-        if (signal.aborted) throw stopped();
-        this.#seen = next;
-      }
-      return this.#engine.call("enter", { ...typing, width }, { files, signal, on }).finally(() => this.#keep());
-    });
+    const done = await this.#tasks.do(
+      "entry",
+      typing.interrupt ? "Getting ready" : "Running",
+      async (signal, progress) => {
+        await this.#restored;
+        if (typing.text?.trim() === ":reset") session.entries.length = this.#seen; // the rest is not worth the wait
+        while (this.#seen < session.entries.length) {
+          const [{ text, files }, next] = [session.entries[this.#seen], this.#seen + 1];
+          progress("bringing back the session");
+          await this.#engine.call(
+            "enter",
+            { text, width },
+            { files, signal, on: { entry: () => (this.#seen = next) } },
+          );
+          if (signal.aborted) throw stopped();
+          this.#seen = next;
+        }
+        return this.#engine.call("enter", { ...typing, width }, { files, signal, on }).finally(() => this.#keep());
+      },
+    );
     if (done?.fault) on.print(done.fault.text);
     part("prompt-sign").textContent = done?.value ?? firstSign;
     const text = this.#waiting.shift();

@@ -173,7 +173,7 @@ export class Workbench {
     if (!program.text) this.view.focus();
     this.#drawName();
     showProblems(0, 0);
-    this.controls.description = { model: "", spmd: false, fields: [] };
+    this.controls.description = undefined;
     this.controls.draw();
     this.exercise.show(program);
     const position = link?.get("replay") ?? (program.text === examples[0].text ? "view=stack&step=4" : "");
@@ -300,7 +300,7 @@ export class Workbench {
    */
   #use(file) {
     const { settings, values } = this.program;
-    const inputs = this.controls.description.fields.filter(({ input }) => input);
+    const inputs = this.controls.description?.fields.filter(({ input }) => input) ?? [];
     const give = (/** @type {string | undefined} */ name) => {
       if (name === undefined) settings.set("input", file);
       else values.set(name, `@${file}`);

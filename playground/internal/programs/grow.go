@@ -127,7 +127,7 @@ func (r growRequest) request(compiled *ir.Program) (request sweep.Request, notes
 			notes = append(notes, "Your data for "+v.Name+" has one size, so it plays no part here.")
 		}
 	}
-	request.Assignments = append(r.assignments(compiled), list)
+	request.Assignments = append(r.assignments(), list)
 	return request, notes, nil
 }
 

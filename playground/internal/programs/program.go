@@ -45,16 +45,15 @@ func (p program) job(c worker.Call) (job pram.Job, err error) {
 	if job.Settings, err = p.settings(job.Program); err != nil {
 		return job, err
 	}
-	data, err := (&values.Reader{Program: job.Program, Open: c.Open}).ReadAll(p.Settings["input"], p.assignments(job.Program))
+	data, err := (&values.Reader{Program: job.Program, Open: c.Open}).ReadAll(p.Settings["input"], p.assignments())
 	job.Values, job.Notes = data.Values, data.Notes
 	return job, err
 }
 
-// assignments leaves out a value whose declaration has been deleted. The page shows it as unused.
-func (p program) assignments(compiled *ir.Program) (all []string) {
+func (p program) assignments() (all []string) {
 	for _, name := range slices.Sorted(maps.Keys(p.Values)) {
-		if _, err := values.Lookup(compiled, name); err == nil && strings.TrimSpace(p.Values[name]) != "" {
-			all = append(all, name+"="+strings.TrimSpace(p.Values[name]))
+		if value := strings.TrimSpace(p.Values[name]); value != "" {
+			all = append(all, name+"="+value)
 		}
 	}
 	return all
