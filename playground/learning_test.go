@@ -46,6 +46,7 @@ func TestExercises(t *testing.T) {
 	play(t, map[string]scenario{
 		"shipped": func(t *testing.T, b *browsertest.Browser) {
 			p := open(t, b, "#exercises")
+			p.sees(".card", "")
 			p.Click("[href='#exercise=sum']")
 			p.sees(".statement", "O(log n)")
 			gradesAlike(p, "sum", "sum/wrong/sequential.pram")
@@ -96,6 +97,7 @@ func TestLearning(t *testing.T) {
 
 func thePromptKeepsItsSession(t *testing.T, b *browsertest.Browser) {
 	p := open(t, b, "#prompt")
+	p.Wait(`document.activeElement.id === "prompt-line"`)
 	p.Press("var squares = [i * i for i in 1..4]" + enter + "proc twice(x) {" + enter + "return 2 * x }" + enter)
 	p.sees("#transcript", "squares = [1, 4, 9, 16]")
 	const forever = "while true { pardo i in 0..<4 { squares[i] += squares[squares[i] % 4] % 5 + 1 } }"

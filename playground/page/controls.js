@@ -46,6 +46,8 @@ export class Controls {
       if (name === "machine" && value === "") for (const needsOne of ["layout", "fail"]) map.delete(needsOne);
       this.draw();
       on.typed();
+      // The control of a name that the program lacks goes once it is empty, and so reports no change.
+      if (!form.querySelector(`[name="${CSS.escape(name)}"]`)) on.chosen();
     });
     form.addEventListener("change", () => on.chosen());
     form.addEventListener("submit", (event) => event.preventDefault());
