@@ -45,7 +45,7 @@ func (s *search) raiseDoubts(ctx context.Context, literals []literal) error {
 		}
 	}
 	// A cap is judged by answers alone, and beside the other constants as they were written.
-	s.made, s.effort, s.seeds = nil, left, fewestSeeds
+	s.made, s.effort, s.seeds = nil, left, usualSeeds
 	for _, c := range constants {
 		for _, along := range s.variables() {
 			if f, err := s.findCap(ctx, c, along); f != nil || err != nil {
@@ -112,8 +112,13 @@ func (s *search) findCap(ctx context.Context, c constant, along series) (*Findin
 	// A number that must match another, as a factor does its divisor, may look like a cap. But a larger one is as wrong.
 	isCap := slices.ContainsFunc(c.places, func(l literal) bool { return l.repeat != nil }) ||
 		isRight(c.value+max(c.value/16, 1), s.cases...) || isRight(2*c.value, s.cases...)
-	// The large input disproves the forecast, unless any value would have got it right.
-	if !isCap || s.beyond != nil && along.x(s.beyond) > float64(2*wrongFrom) && !isRight(needs[len(needs)-1].value, s.beyond) {
+	// The largest input disproves the forecast if a value does for it that should be far too small, and not because any would.
+	largest := cmp.Or(s.beyond, slices.MaxFunc(s.cases, along.compare))
+	disproves := func(value, smaller int64) bool {
+		return extend(needs)(int64(along.x(largest))/2) > float64(value)+0.5 && isRight(value, largest) && !isRight(smaller, largest)
+	}
+	last, before := needs[len(needs)-1].value, needs[len(needs)-2].value
+	if !isCap || disproves(c.value, last) || disproves(last, before) {
 		return nil, err
 	}
 	return s.capFinding(c, along, needs, wrongFrom), err
@@ -154,7 +159,7 @@ func (s *search) foretell(c constant, along series, needs []need) int64 {
 	if len(needs) < fewestNeeds {
 		return 0
 	}
-	possible, needAt := int64(topology.MaxNodes), extend(needs, s.random)
+	possible, needAt := int64(topology.MaxNodes), extend(needs)
 	if along.variable == exercise.SizeParam {
 		limits := machine.DefaultLimits()
 		possible = s.LargestSize(s.Suite.cases, exercise.Room{Words: limits.Memory / 8, Labour: limits.Work, Procs: topology.MaxNodes})
@@ -187,7 +192,7 @@ func (s *search) capFinding(c constant, along series, needs []need, wrongFrom in
 }
 
 // extend draws a curve through the first and the last need. In doubt it is the slowest, which favours the student.
-func extend(needs []need, byChance bool) func(x int64) float64 {
+func extend(needs []need) func(x int64) float64 {
 	const slightMiss, clearlyLess, mostLogs = 0.05, 0.7, 4
 	logarithm := func(power float64) func(int64) float64 {
 		return func(x int64) float64 { return math.Pow(float64(log2(x)), power) }
@@ -208,8 +213,8 @@ func extend(needs []need, byChance bool) func(x int64) float64 {
 			guess, value := curve(n.x), float64(n.value)
 			miss = max(miss, (math.Abs(guess-value)-1)/min(guess, value)) // rounding explains 1
 		}
-		// Needs so few that they could be a multiple of log n are taken for one, unless another curve meets them all.
-		if leastMiss > slightMiss && miss < clearlyLess*leastMiss && (best == nil || miss == 0 && !byChance || last.value > mostLogs*log2(last.x)) {
+		// Needs so few that they could be a multiple of log n are taken for one.
+		if leastMiss > slightMiss && miss < clearlyLess*leastMiss && (best == nil || last.value > mostLogs*log2(last.x)) {
 			best, leastMiss = curve, miss
 		}
 	}

@@ -142,6 +142,22 @@ func TestACapHoldsUnlessTheProblemPromisesSmallInputs(t *testing.T) {
 	}
 }
 
+// A small sentinel is mistaken for a weight more often in a larger graph, so at first it seems to need to grow.
+func TestASentinelIsNoCapWhateverTheSeed(t *testing.T) {
+	t.Parallel()
+	e, err := exercise.LoadShipped("lightest_edges")
+	require.NoError(t, err)
+	for seed := range uint64(8) {
+		suite, err := Prepare(t.Context(), e, seed)
+		require.NoError(t, err)
+		result := gradeOne(t, suite, suite.Declarations()+`
+			var best: int[n] = 1000000
+			pardo (u, v, w) in E { (best[u], best[v]) = (w, w) }
+			lightest = best == 1000000 ? maxint : best`)
+		assert.Equal(t, 1.0, result.Score, result.Revealed().Report())
+	}
+}
+
 func TestTheLargeInputFollowsTheSizesOfAGrowthTest(t *testing.T) {
 	for name, want := range map[string]int64{"sum": 1 << 20, "message_sum": 1 << 11, "pattern_match": 0} {
 		c, err := shipped(t, name).largeCase(t.Context())
