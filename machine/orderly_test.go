@@ -34,6 +34,7 @@ func orderlyEntries(seed uint64) (entries []string) {
 		g.line("proc copied(V: int[m]) {\nif m <= 1 { return V }\nlet W = copied(V[1..<m])\n%s\nreturn V[0] > 4 ? W : W ++ [V[0]]\n}", pick(g, "", "W[0] = m"))
 		g.recursion()
 		g.readers()
+		g.blocks()
 	})
 	for range 5 {
 		entry(func() { g.chapter(top) })
@@ -47,7 +48,9 @@ func orderlyEntries(seed uint64) (entries []string) {
 func orderly(seed uint64) string { return strings.Join(orderlyEntries(seed), "") }
 
 func (g *generator) chapter(s scope) {
-	switch name := g.name(); g.IntN(13) {
+	switch name := g.name(); g.IntN(14) {
+	case 13:
+		g.line("x = blocks(%s)", pick(g, "M, M * 2", "M[0..<n / 2, 0..<4], M[n - n / 2..<n, 0..<4]", "M[0..<n, 0..<2], M[0..<n, 3..2 by -1]", "M, M"))
 	case 12:
 		g.line("x = %s", pick(g, "peek(A, 0)", "peek(B, 0)", "peek(A[0..<4], x % 2)", "both(C)"))
 	case 11:
@@ -120,6 +123,19 @@ func (g *generator) readers() {
 	g.line("proc peek(V: int[m], d) {\n%s\nif m <= 1 or d > 3 { return %s }", pick(g, "", "", "var pad = V[0]"), pick(g, "V[0]", "d"))
 	g.line("let (a, b, c) = pardo { %s; %s; %s }\nreturn (a + b + c) %% 50\n}", arm("0..<m / 2"), arm("m / 2..<m"), pick(g, "V[0]", arm("0..<m"), "peek(V[0..<m / 2] + V[m - m / 2..<m], d + 1)"))
 	g.line("proc both(V: int[m]) {\nlet (a, b) = pardo { peek(V, 0); %s }\nreturn a + b\n}", pick(g, "total(V)", "peek(V, 1)", "V[1]", "peek(V + 1, 0)"))
+}
+
+// blocks writes a proc whose arms take parts of two matrices, which may lie in each other's gaps.
+func (g *generator) blocks() {
+	g.line("proc blocks(V: int[r, c], W: int[r, c]) {\nif r <= 1 or c <= 1 {\npardo k in 0..<r { V[k, c - 1] = (V[k, 0] + W[k, 0] + r) %% 97 }\nreturn V[0, 0]\n}")
+	parts := pick(g,
+		[2]string{"0..<r, 0..<c / 2", "0..<r, c / 2..<c"}, [2]string{"0..<r / 2, 0..<c / 2", "0..<r / 2, c - 1..c / 2 by -1"}, [2]string{"1..<r, c / 2..<c", "0..<r - 1, 0..c / 2"},
+		[2]string{"0..<r by 2, 0..<c", "1..<r by 2, 0..<c"}, [2]string{"0..<r, 0..<c by 2", "0..<r, 1..<c by 2"}, [2]string{"r - 1..1 by -1, 0..<c / 2", "0..<r / 2, 1..<c"},
+	)
+	call := func(part string) string {
+		return fmt.Sprintf(pick(g, "blocks(V[%s], W[%[1]s])", "blocks(V[%s], W[%[1]s])", "blocks(W[%s], V[%[1]s])", "blocks(V[%s], W[%[1]s]) + blocks(V[%[1]s], V[%[1]s])"), part)
+	}
+	g.line("let (a, b) = pardo { %s; %s }\nreturn (a + b) %% 50\n}", call(parts[0]), call(parts[1]))
 }
 
 // team writes a pardo over the arrays in scope, with the subscripts that suit its range.

@@ -212,9 +212,11 @@ func (m *Machine) advanceMain(until int64) error {
 	m.shortcuts.close()
 	m.Discard()
 	m.printer, m.shortcuts = printer{shown: m.printer.total - int64(len(m.printer.text))}, shortcuts{long: true}
+	known := m.judge.Needs.ConcurrentReads // which spares compiled code the search for a witness
 	if err := m.begin(); err != nil {
 		return err
 	}
+	m.judge.Needs.ConcurrentReads = known
 	return orNil(m.advance(until))
 }
 

@@ -136,32 +136,81 @@ func bestRun(n int) []int {
 	return []int{sumsOf(tabulate(n, func(i int) int { return i*i%1009 - 504 })).best}
 }
 
-func polynomialProduct(a, b []int) []int {
-	m, h := len(a), len(a)/2
-	c := make([]int, 2*m)
-	if m <= 8 {
-		for i, x := range a {
-			for j, y := range b {
-				c[i+j] += x * y
+const prime = 998244353
+
+func power(x, k int) (result int) {
+	for result = 1; k > 0; x, k = x*x%prime, k/2 {
+		if k%2 == 1 {
+			result = result * x % prime
+		}
+	}
+	return result
+}
+
+func transform(a, roots []int, m, stride int) []int {
+	f := make([]int, m)
+	if f[0] = a[0]; m == 1 {
+		return f
+	}
+	even, odd := transform(a, roots, m/2, 2*stride), transform(a[stride:], roots, m/2, 2*stride)
+	for k := range m / 2 {
+		t := roots[k*stride] * odd[k] % prime
+		f[k], f[k+m/2] = (even[k]+t)%prime, (even[k]-t+prime)%prime
+	}
+	return f
+}
+
+func fourier(n int) []int {
+	root, roots := power(3, (prime-1)/n), make([]int, n)
+	for k, w := 0, 1; k < n; k, w = k+1, w*root%prime {
+		roots[k] = w
+	}
+	return transform(squares(n), roots, n, 1)
+}
+
+func addProduct(c, a, b []int, m, n int) {
+	if m <= 4 {
+		for i := range m {
+			for j := range m {
+				for k := range m {
+					c[i*n+j] += a[i*n+k] * b[k*n+j]
+				}
 			}
 		}
-		return c
+		return
 	}
-	foldedA, foldedB := make([]int, h), make([]int, h)
-	for i := range h {
-		foldedA[i], foldedB[i] = a[i]+a[h+i], b[i]+b[h+i]
+	h := m / 2
+	for part := range 8 {
+		k, i, j := part/4*h, part/2%2*h, part%2*h
+		addProduct(c[i*n+j:], a[i*n+k:], b[k*n+j:], h, n)
 	}
-	low, high, mixed := polynomialProduct(a[:h], b[:h]), polynomialProduct(a[h:], b[h:]), polynomialProduct(foldedA, foldedB)
-	copy(c, low)
-	copy(c[m:], high)
-	for i := range m {
-		c[h+i] += mixed[i] - low[i] - high[i]
-	}
+}
+
+func blockProduct(n int) []int {
+	c := make([]int, n*n)
+	addProduct(c, tabulate(n*n, func(at int) int { return (at/n + at%n) % 7 }), tabulate(n*n, func(at int) int { return at / n * (at % n) % 5 }), n, n)
 	return c
 }
 
-func karatsuba(n int) []int {
-	return polynomialProduct(tabulate(n, func(i int) int { return i % 10 }), tabulate(n, func(i int) int { return i * i % 7 }))
+func ways(weights []int, room int) int {
+	switch {
+	case room < 0:
+		return 0
+	case len(weights) == 0:
+		return boolBit(room == 0)
+	}
+	return ways(weights[1:], room) + ways(weights[1:], room-weights[0])
+}
+
+func subsets(n int) []int {
+	weights := tabulate(n, func(i int) int { return i*i%37 + 3 })
+	return tabulate(16, func(choice int) int {
+		room := 8 * n
+		for i, weight := range weights[:4] {
+			room -= choice >> i & 1 * weight
+		}
+		return ways(weights[4:], room)
+	})
 }
 
 func threeWaySort(a []int) []int {

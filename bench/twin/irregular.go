@@ -209,3 +209,31 @@ func cyclic(n int) []int {
 	}
 	return sums
 }
+
+func polynomialProduct(a, b []int) []int {
+	m, h := len(a), len(a)/2
+	c := make([]int, 2*m)
+	if m <= 8 {
+		for i, x := range a {
+			for j, y := range b {
+				c[i+j] += x * y
+			}
+		}
+		return c
+	}
+	foldedA, foldedB := make([]int, h), make([]int, h)
+	for i := range h {
+		foldedA[i], foldedB[i] = a[i]+a[h+i], b[i]+b[h+i]
+	}
+	low, high, mixed := polynomialProduct(a[:h], b[:h]), polynomialProduct(a[h:], b[h:]), polynomialProduct(foldedA, foldedB)
+	copy(c, low)
+	copy(c[m:], high)
+	for i := range m {
+		c[h+i] += mixed[i] - low[i] - high[i]
+	}
+	return c
+}
+
+func karatsuba(n int) []int {
+	return polynomialProduct(tabulate(n, func(i int) int { return i % 10 }), tabulate(n, func(i int) int { return i * i % 7 }))
+}

@@ -11,7 +11,8 @@ import (
 // The arms of a `pardo { }` run one after another, each on a clock of its own. That is right if none
 // touches a cell that another writes. Mostly each keeps to an interval of every array, as it does
 // when it passes a slice to a proc. That is cheap to check, since the proc cannot leave the slice.
-// If the intervals overlap, the arms are tangled, and the unit is written again with marks.
+// Blocks of a matrix, and slices with a stride, may also lie in each other's gaps. If neither holds,
+// the arms are tangled, and the unit is written again with marks.
 
 func (fn *function) arms(s *code.Stmt) {
 	if fn.team != nil {
@@ -59,30 +60,36 @@ func (fn *function) armsInTeam(s *code.Stmt) {
 	}
 }
 
-// claim is the interval that an arm or a proc may have touched through one origin.
+// stretch is some cells between two addresses. If it has a period, they lie in runs of some width, so far apart.
+type stretch struct{ low, high, period, width wasm.Value }
+
+func between(low, high wasm.Value) stretch { return stretch{low, high, wasm.Int(0), wasm.Int(0)} }
+
+// claim is the stretch that an arm or a proc may have touched through one origin.
 type claim struct {
-	origin    *code.Origin
-	isWindow  bool
-	low, high wasm.Var
+	origin                   *code.Origin
+	isWindow, writes         bool
+	low, high, period, width wasm.Var
 }
 
-func (fn *function) addClaim(origin *code.Origin, isWindow bool) {
-	fn.claims = append(fn.claims, claim{origin, isWindow, fn.f.Var(wasm.Int(math.MaxInt32)), fn.f.Var(wasm.Int(-1))})
+func (fn *function) addClaim(origin *code.Origin, isWindow, writes bool) {
+	f := fn.f
+	fn.claims = append(fn.claims, claim{origin, isWindow, writes, f.Var(wasm.Int(math.MaxInt32)), f.Var(wasm.Int(-1)), f.Var(wasm.Int(0)), f.Local(false)})
 }
 
 // claiming writes an arm, checks its claims against those of the earlier arms, and returns all.
 func (fn *function) claiming(arm code.Block, company company, earlier []claim) []claim {
-	f, outer := fn.f, len(fn.claims)
-	for _, origin := range fn.unit.contested(fn.body, arm) {
-		fn.addClaim(origin, false)
+	f, u, outer := fn.f, fn.unit, len(fn.claims)
+	for _, origin := range u.contested(fn.body, arm) {
+		fn.addClaim(origin, false, writesIn(fn.body, arm, origin, map[bodyWindow]bool{}))
 	}
 	all, start := fn.claims, f.Let(fn.now())
-	written := slices.Concat(all[:outer], slices.DeleteFunc(slices.Clone(all[outer:]), func(c claim) bool { return !among(c.origin, fn.unit.armWrites) }))
+	written := slices.Concat(all[:outer], slices.DeleteFunc(slices.Clone(all[outer:]), func(c claim) bool { return !among(c.origin, u.armWrites) }))
 	for k, s := range arm {
 		if fn.claims = slices.Clip(all); !company.together[s] {
 			fn.claims = written
 		}
-		if beat := company.beats[s]; beat > 0 && fn.unit.variant.mindsReads && !fn.unit.marked {
+		if beat := company.beats[s]; beat > 0 && u.variant.mindsReads && !u.marked {
 			fn.tangleIf(fn.now().Differs(start.Add(wasm.Int(beat))))
 		}
 		fn.block(arm[k : k+1])
@@ -90,13 +97,22 @@ func (fn *function) claiming(arm code.Block, company company, earlier []claim) [
 	fn.tick()
 	for _, mine := range all[outer:] {
 		for _, other := range earlier {
-			if mine.origin.MayAlias(other.origin) {
-				fn.tangleIf(mine.high.Less(other.low.Value).Or(other.high.Less(mine.low.Value)).Not())
+			if mine.origin.MayAlias(other.origin) && (mine.writes || other.writes || u.variant.mindsReads) {
+				fn.keepApart(mine, other)
 			}
 		}
 	}
 	fn.claims = all[:outer]
 	return append(earlier, all[outer:]...)
+}
+
+func (fn *function) keepApart(a, b claim) {
+	f := fn.f
+	f.If(a.high.Less(b.low.Value).Or(b.high.Less(a.low.Value)).Not(), func() {
+		fn.tangleIf(a.period.Differs(b.period.Value).Or(a.period.IsSet().Not()))
+		shift := f.Let(b.low.Sub(a.low.Value).Rem(a.period.Value).Add(a.period.Value).UnsignedRem(a.period.Value))
+		fn.tangleIf(shift.Less(a.width.Value).Or(a.period.Less(shift.Add(b.width.Value))))
+	})
 }
 
 func (fn *function) tangleIf(test wasm.Test) {
@@ -139,11 +155,20 @@ func (u *unit) minds(origin *code.Origin) bool {
 }
 
 // claim takes some cells into the claims of the arms around, within this function.
-func (fn *function) claim(origin *code.Origin, low, high wasm.Value) {
+func (fn *function) claim(origin *code.Origin, s stretch) {
+	f := fn.f
 	for _, c := range fn.claims {
-		if c.origin == origin || c.isWindow && through(origin, c.origin) {
-			fn.f.Set(c.low, c.low.Min(low))
-			fn.f.Set(c.high, c.high.Max(high))
+		if c.origin != origin && (!c.isWindow || !through(origin, c.origin)) {
+			continue
 		}
+		if _, isLiteral := s.period.Literal(); isLiteral {
+			f.Set(c.period, wasm.Int(0))
+		} else if !c.isWindow {
+			again := c.low.Equal(s.low).And(c.period.Equal(s.period)).And(c.width.Equal(s.width))
+			f.Set(c.period, c.high.IsNegative().Or(again).Select(s.period, wasm.Int(0)))
+			f.Set(c.width, s.width)
+		}
+		f.Set(c.low, c.low.Min(s.low))
+		f.Set(c.high, c.high.Max(s.high))
 	}
 }

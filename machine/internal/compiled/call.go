@@ -62,22 +62,24 @@ type bodyWindow struct {
 	window *code.Origin
 }
 
-// writesThrough reports whether a body, or what it starts or calls, may write through a window.
-func writesThrough(body *code.Body, window *code.Origin, seen map[bodyWindow]bool) (writes bool) {
-	if seen[bodyWindow{body, window}] {
-		return false
+// writesIn reports whether some statements, or what they start or call, may write through a window.
+func writesIn(body *code.Body, block code.Block, window *code.Origin, seen map[bodyWindow]bool) (writes bool) {
+	inner := func(body *code.Body, window *code.Origin) {
+		if !writes && !seen[bodyWindow{body, window}] {
+			seen[bodyWindow{body, window}] = true
+			writes = writesIn(body, body.Tree, window, seen)
+		}
 	}
-	seen[bodyWindow{body, window}] = true
-	body.Tree.Walk(func(s *code.Stmt) {
+	block.Walk(func(s *code.Stmt) {
 		code.WalkOps(s.Ops, func(op *code.Op) {
 			writes = writes || op.Kind == code.Store && through(body.Regs[op.In[0]].Origin, window)
 		})
 		if s.Kind == code.Fork || s.Kind == code.Call && !window.Param {
-			writes = writes || writesThrough(s.Spawn.Body, window, seen)
+			inner(s.Spawn.Body, window)
 		}
 		for k := 0; s.Kind == code.Call && k < len(s.Spawn.Args); k++ {
 			if arg := s.Spawn.Args[k]; body.Regs[arg.From].Origin != nil && through(body.Regs[arg.From].Origin, window) {
-				writes = writes || writesThrough(s.Spawn.Body, s.Spawn.Body.Regs[arg.To].Origin, seen)
+				inner(s.Spawn.Body, s.Spawn.Body.Regs[arg.To].Origin)
 			}
 		}
 	})
@@ -108,8 +110,8 @@ func (fn *function) call(s *code.Stmt) {
 		fn.takeWindows(s, results[1+len(call.Results):])
 	}
 	for k := 0; k < len(call.Lent) && len(fn.claims) > 0 && !key.inTeam; k++ {
-		low, high, cells := fn.extent(call.Lent[k])
-		fn.ifSet(cells, func() { fn.claim(fn.originOf(call.Lent[k].Regs[0]), f.Let(low), f.Let(high)) })
+		extent, cells := fn.extent(call.Lent[k])
+		fn.ifSet(cells, func() { fn.claim(fn.originOf(call.Lent[k].Regs[0]), extent) })
 	}
 	for k, r := range call.Results {
 		fn.set(r, results[1+k])
@@ -120,30 +122,31 @@ func (fn *function) takeWindows(s *code.Stmt, intervals []wasm.Value) {
 	for k, w := range windowsOf(fn.body, s) {
 		low, high := intervals[2*k], intervals[2*k+1]
 		if w.lent != nil { // the interval may take in arrays that the proc could not tell from this one
-			first, last, _ := fn.extent(*w.lent)
-			low, high = fn.f.Let(low.Max(fn.f.Let(first))), fn.f.Let(high.Min(fn.f.Let(last)))
+			extent, _ := fn.extent(*w.lent)
+			low, high = fn.f.Let(low.Max(extent.low)), fn.f.Let(high.Min(extent.high))
 		}
-		fn.claim(w.outer, low, high)
+		fn.claim(w.outer, between(low, high))
 		fn.widen(fn.unit.plan.windows[s][k], low, high)
 	}
 }
 
-// extent is the first and the last cell of a view, and how many it has.
-func (fn *function) extent(view code.Operand) (low, high, cells wasm.Value) {
+// extent is the stretch of a view's cells, and how many it has.
+func (fn *function) extent(view code.Operand) (s stretch, cells wasm.Value) {
 	f, words, dims := fn.f, fn.getAll(view.Regs), view.Type.Dims
-	low, high, cells = words[0], words[0], wasm.Int(1)
+	s, cells = between(words[0], words[0]), wasm.Int(1)
 	for dim := dims - 1; dim >= 0; dim-- {
-		length, stride := words[1+dims+dim], cells
-		if len(words) > 1+2*dims {
+		length, stride, isStrided := words[1+dims+dim], cells, len(words) > 1+2*dims
+		if isStrided {
 			stride = words[1+2*dims+dim]
+			s.period, s.width = stride.Abs(), s.high.Sub(s.low).Add(wasm.Int(1))
 		}
 		reach := f.Let(length.Sub(wasm.Int(1)).Mul(stride))
-		if len(words) > 1+2*dims {
-			low, reach = low.Add(reach.Min(wasm.Int(0))), reach.Max(wasm.Int(0))
+		if isStrided {
+			s.low, reach = f.Let(s.low.Add(reach.Min(wasm.Int(0)))), reach.Max(wasm.Int(0))
 		}
-		high, cells = high.Add(reach), f.Let(cells.Mul(length))
+		s.high, cells = f.Let(s.high.Add(reach)), f.Let(cells.Mul(length))
 	}
-	return low, high, cells
+	return s, cells
 }
 
 // proc returns the function for a call. It takes the time, the depth and the arguments, and returns
@@ -188,7 +191,7 @@ func (fn *function) writeProc(key procKey, args []code.Transfer, windows []windo
 		}
 	}
 	for _, w := range windows {
-		fn.addClaim(w.inner, true)
+		fn.addClaim(w.inner, true, false)
 	}
 	const callEffort = 48
 	fn.burn(wasm.Int(callEffort*(1+arith.Truth(key.inTeam)) + fn.effort(body.Tree)))

@@ -281,6 +281,7 @@ func (a *attempt) run(o *Outcome) bool {
 	if !a.lend() {
 		return false
 	}
+	*m.word(loansEndAt) = int64(e.arena.top)
 	const startEffort = 1000
 	a.fuel.Add(startEffort * fuelPerEffort)
 	before := a.effort()

@@ -26,16 +26,17 @@ type function struct {
 	pending int64 // steps that the clock does not show yet
 	depth   wasm.Value
 	arm     *code.Processor
-	claims  []claim         // of the arms around
-	opening *opening        // of the innermost team
-	direct  map[*phase]bool // the phases that are being written without log or stamps
-	team    *team           // nil unless it is writing the children of a pardo
+	claims  []claim           // of the arms around
+	opening *opening          // of the innermost team
+	hoisted map[*code.Op]bool // out of their loops
+	direct  map[*phase]bool   // the phases that are being written without log or stamps
+	team    *team             // nil unless it is writing the children of a pardo
 }
 
 func (u *unit) newFunction(f *wasm.Func, body *code.Body) *function {
 	return &function{
 		unit: u, f: f, body: body, vars: map[regOf]wasm.Var{}, aliases: map[regOf]wasm.Value{},
-		cells: map[regOf]wasm.Place{}, regions: map[*code.Stmt]wasm.Label{}, direct: map[*phase]bool{},
+		cells: map[regOf]wasm.Place{}, regions: map[*code.Stmt]wasm.Label{}, direct: map[*phase]bool{}, hoisted: map[*code.Op]bool{},
 	}
 }
 
@@ -170,6 +171,7 @@ func (fn *function) leave(s *code.Stmt) {
 func (fn *function) loop(s *code.Stmt) {
 	f, passes := fn.f, fn.unit.globals.passes
 	fn.tick()
+	fn.hoist(s)
 	pass := fn.beginLoop(s)
 	f.Block(func(end wasm.Label) {
 		f.Loop(func(again wasm.Label) {

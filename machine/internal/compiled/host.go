@@ -125,7 +125,7 @@ func (a *attempt) mustStop(instance int) (fault int64) {
 		costs := &a.engine.timeline.costs
 		a.err, a.tired = a.engine.options.Look(costs.Steps, costs.Work), a.effort() > a.allowed
 		if *a.memory.word(doubtAt) == 0 {
-			a.undoubted = a.effort()
+			a.undoubted, *a.memory.word(probingAt) = a.effort(), arith.Truth(a.probing)
 		}
 		if a.err != nil || a.tired || a.effort() > a.undoubted*9/8+search || a.overLimit || a.engine.timeline.unsure {
 			a.stopped.Store(true)

@@ -24,6 +24,7 @@ const (
 	computeAt  = 80 // the node's sum so far
 	suspectAt  = 88 // the number of a team that might succeed if it were unfolded
 	probingAt  = 96 // reads are noted
+	loansEndAt = 104
 
 	inputsAt  = 4 << 10   // the registers that a unit shares with its frame, and what a node owns
 	kernelAt  = 64 << 10  // those that a kernel inherits

@@ -117,3 +117,29 @@ func (fn *function) twin(op *code.Op) code.Reg {
 	}
 	return code.Zero
 }
+
+// hoist carries out, before a loop, the operations with which every pass begins alike. Of an access, that
+// is only to take its cell into the hulls.
+func (fn *function) hoist(loop *code.Stmt) {
+	changes, ready := map[code.Reg]bool{}, map[code.Reg]bool{}
+	code.Block{loop}.Walk(func(s *code.Stmt) { s.Touches(func(r code.Reg, sets bool) { changes[r] = changes[r] || sets }) })
+	isTemporary := func(r code.Reg) bool { return fn.body.Regs[r].Class == code.Temporary }
+	varies := func(r code.Reg) bool { return !ready[r] && (changes[r] || isTemporary(r)) }
+	for _, s := range loop.Blocks[0] {
+		for k := 0; k < len(s.Ops) && s.Ops[k].Kind != code.Unless && s.Kind != code.Loop; k++ {
+			switch op := &s.Ops[k]; {
+			case slices.ContainsFunc(op.Operands(), varies):
+			case (op.Kind == code.Pure || op.Kind == code.Locate) && isTemporary(op.Dst):
+				fn.stmt = s
+				fn.operation(op, nil)
+				fn.hoisted[op], ready[op.Dst] = true, true
+			case op.Access != nil && fn.team != nil:
+				fn.widen(fn.unit.plan.sites[op], fn.get(op.In[0]), fn.get(op.In[0]))
+				fn.hoisted[op] = true
+			}
+		}
+		if s.Kind != code.Eval {
+			return
+		}
+	}
+}

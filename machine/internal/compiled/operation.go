@@ -12,8 +12,8 @@ import (
 // operations writes those of a statement. A processor that fails its test does what failed writes.
 func (fn *function) operations(ops []code.Op, failed func()) {
 	for k := range ops {
-		if !fn.isOpened(&ops[k]) {
-			fn.operation(&ops[k], failed)
+		if op := &ops[k]; !fn.isOpened(op) && (!fn.hoisted[op] || op.Access != nil) {
+			fn.operation(op, failed)
 		}
 	}
 }
@@ -118,7 +118,7 @@ func (fn *function) locate(op *code.Op) {
 		u.refused = u.refused || k < 0 || u.inputs[k].output
 	}
 	if !fn.f.Trusting { // or else it lies between two that are claimed
-		fn.claim(origin, fn.get(op.Dst), fn.get(op.Dst))
+		fn.claim(origin, between(fn.get(op.Dst), fn.get(op.Dst)))
 	}
 	cell, pinned := fn.cells[regOf{fn.body, fn.twin(op)}]
 	if !pinned {

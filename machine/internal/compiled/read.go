@@ -36,7 +36,8 @@ func (fn *function) probe(op *code.Op) {
 		}
 		births := wasm.Int(0)
 		if origin := fn.originOf(op.In[0]); u.declared[origin] || origin.Unknown && len(u.declared) > 0 {
-			births = g.births.Value // or it might be another array in the same place
+			// Or it might be another array in the same place. Nothing takes that of a loan.
+			births = fn.byteOf(op.In[0]).Less(fixed(loansEndAt).Word()).Select(births, g.births.Value)
 		}
 		note := f.Let(blend(0, wasm.Int(op.Access.Reference), births, now, fn.byteOf(op.In[0])))
 		// Each shelf of the table gets a quarter as many notes as the one before, and so keeps them longer.
@@ -73,7 +74,10 @@ func blend(salt int64, parts ...wasm.Value) wasm.Value {
 // touch takes the cell of an access into its hulls.
 func (fn *function) touch(op *code.Op) {
 	s, cell := fn.unit.plan.sites[op], fn.get(op.In[0])
-	if fn.widen(s, cell, cell); s.probed {
+	if !fn.hoisted[op] {
+		fn.widen(s, cell, cell)
+	}
+	if s.probed {
 		fn.probe(op)
 	}
 }

@@ -174,7 +174,7 @@ func (n *nest) call(body *code.Body, at site) {
 	for _, w := range windowsOf(body, at.stmt) {
 		s := at
 		s.op, s.origin, s.looping = &code.Op{Kind: code.Fetch, Access: &code.Access{}}, w.outer, at.level
-		if writesThrough(at.stmt.Spawn.Body, w.inner, map[bodyWindow]bool{}) {
+		if callee := at.stmt.Spawn.Body; writesIn(callee, callee.Tree, w.inner, map[bodyWindow]bool{}) {
 			s.op.Kind = code.Store
 		}
 		n.sites = append(n.sites, &s)

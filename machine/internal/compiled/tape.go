@@ -64,6 +64,7 @@ func (fn *function) taping(child func()) {
 	f, u := fn.f, fn.unit
 	f.Set(u.globals.tape, fn.get(code.Position).Mul(wasm.Int(tapeBytes)).Add(wasm.Int(coresAt+tapesAt)))
 	f.StoreHalf(u.globals.tape.At(usedOf), wasm.Int(0))
+	f.Store(fixed(probingAt), wasm.Int(1)) // until the next poll, since children read together mostly where they begin
 	u.beginBits(f)
 	child()
 	f.Call(u.routines.turnOver)
