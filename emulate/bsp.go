@@ -9,8 +9,7 @@ import (
 
 // supersteps carries steps on a BSP machine, which charges only for what the busiest node sends or gets.
 type supersteps struct {
-	config Config
-	nodes  int
+	nodes int
 
 	wanted         []cell  // what the processors ask for, grouped by their nodes
 	ends           []int32 // by node: where its part of wanted ends
@@ -21,8 +20,8 @@ type supersteps struct {
 	ranks, offsets []int32
 }
 
-func newSupersteps(c Config, net *topology.Network) carrier {
-	return &supersteps{config: c, nodes: net.Nodes(), ends: make([]int32, net.Nodes())}
+func newSupersteps(_ Config, net *topology.Network) carrier {
+	return &supersteps{nodes: net.Nodes(), ends: make([]int32, net.Nodes())}
 }
 
 func (b *supersteps) carry(s *step, ledger *ledger) error {

@@ -10,38 +10,11 @@ import (
 	"pram/machine/internal/frames"
 )
 
-// Activity is a statement that some processors are about to run.
-type Activity struct {
-	At         diag.Span
-	Processors int64
-}
-
-// Next lists what the coming step will run, in the order of the text.
-func (m *Machine) Next() []Activity {
-	counts := map[diag.Span]int64{}
-	for _, b := range m.main.tree.Awake {
-		for _, g := range b.Groups {
-			if g.Stmt.Timing == code.Timed {
-				counts[g.Stmt.At] += int64(g.Size())
-			}
-		}
-	}
-	var next []Activity
-	for at, processors := range counts {
-		next = append(next, Activity{at, processors})
-	}
-	slices.SortFunc(next, func(a, b Activity) int { return a.At.Compare(b.At) })
-	return next
-}
-
 // Outputs returns the outputs that have been declared. Their cells are borrowed from the machine.
 func (m *Machine) Outputs() []Variable { return m.Variables(m.program.Outputs) }
 
 // Globals returns the top-level variables that have been declared, borrowed likewise.
 func (m *Machine) Globals() []Variable { return m.Variables(m.program.Globals) }
-
-// Array returns the living array with a serial number, or nil.
-func (m *Machine) Array(serial int64) *Array { return m.heap.BySerial(serial) }
 
 // Result returns the value of an entry that ends in an expression.
 func (m *Machine) Result() (Value, bool) {

@@ -23,7 +23,6 @@ func (s Status) String() string { return [...]string{"running", "receiving", "sy
 
 // NodeState is a node between two calls of Advance.
 type NodeState struct {
-	ID        int
 	Clock     float64
 	Status    Status
 	At        diag.Span // its pending statement; zero before it has run
@@ -79,7 +78,7 @@ func (c *Cluster) Machine(id int) *machine.Node { return c.nodes[id].Node }
 // Node describes one node.
 func (c *Cluster) Node(id int) NodeState {
 	n := &c.nodes[id]
-	state := NodeState{ID: id, Clock: n.clock, Status: n.status, At: n.at(), Transfers: n.transfers, Node: n.Node}
+	state := NodeState{Clock: n.clock, Status: n.status, At: n.at(), Transfers: n.transfers, Node: n.Node}
 	if n.status == Receiving {
 		state.Peer, state.Tag = n.request.Peer, n.request.Tag
 	}

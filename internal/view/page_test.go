@@ -73,19 +73,22 @@ func cellsOf(m *machine.Machine) (cells []string) {
 func followsTheEngine(t *testing.T, b *browser) {
 	job := example(t, "list_ranking", "next=[5,-1,6,1,0,7,3,2]")
 	page := open(t, b, job, "")
+	job.Profile = true
 	engine, err := job.Start()
 	require.NoError(t, err)
 	_, err = engine.RunTo(t.Context(), 0)
 	require.NoError(t, err)
 	var seen []string
 	for done := false; !done; {
-		before, next := cellsOf(engine.Machine), engine.Next()[0]
+		before, costs := cellsOf(engine.Machine), engine.Report()
 		done, err = engine.Step(t.Context())
 		require.NoError(t, err)
 
 		assert.Contains(t, page.Text("#position"), fmt.Sprintf("Step %d of ", engine.Report().Steps))
-		assert.Equal(t, strconv.Itoa(next.At.Line()), browsertest.Eval[string](page, `$(".lit").dataset.line`))
-		assert.Len(t, page.Texts(".processor"), int(next.Processors))
+		ran := slices.DeleteFunc(engine.Report().Lines, func(line machine.Cost) bool { return slices.Contains(costs.Lines, line) })
+		require.Len(t, ran, 1)
+		assert.Equal(t, strconv.Itoa(ran[0].Line), browsertest.Eval[string](page, `$(".lit").dataset.line`))
+		assert.Len(t, page.Texts(".processor"), int(engine.Report().Work-costs.Work))
 		assert.NotEmpty(t, page.Texts(".reads .cell"))
 		assert.Subset(t, before, page.Texts(".reads title, .resting title"))
 		after := cellsOf(engine.Machine)

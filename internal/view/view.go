@@ -27,7 +27,6 @@ type Options struct {
 
 // Recording is a run that has ended, with what was kept of it.
 type Recording struct {
-	Run    *pram.Run
 	Result *pram.Result
 
 	page  *recording
@@ -46,7 +45,7 @@ func Record(ctx context.Context, job pram.Job, options Options) (r *Recording, e
 		if fault, ok := errors.AsType[*diag.Error](err); ok && fault.Kind == diag.Input {
 			return err
 		}
-		r = &Recording{Run: w.run, Result: result, trace: w.trace}
+		r = &Recording{Result: result, trace: w.trace}
 		if w.page != nil {
 			r.page, result.Profiled = w.page.finish(result, err), job.Profile
 		}

@@ -69,7 +69,6 @@ type openBrace struct {
 
 // braceCloser puts a closeToken where indentation suggests that a missing `}` belongs.
 type braceCloser struct {
-	file     *diag.File
 	missing  int
 	open     []openBrace
 	out      []lexer.Token
@@ -79,7 +78,7 @@ type braceCloser struct {
 
 // closeBraces returns tokens in which every `{` is closed, and those for which it had to do so.
 func closeBraces(file *diag.File, tokens []lexer.Token) (closed, unclosed []lexer.Token) {
-	c := &braceCloser{file: file}
+	c := &braceCloser{}
 	for _, token := range tokens {
 		if token.Value == "{" {
 			c.missing++

@@ -114,8 +114,7 @@ func (o *Origin) MayAlias(other *Origin) bool {
 
 // Processor stands for whoever runs some statements: a frame's processor, or an arm within it.
 type Processor struct {
-	Up  *Processor // that started it; nil for the processor that runs a proc or the program
-	Arm bool
+	Up *Processor // that started it; nil for the processor that runs a proc or the program
 }
 
 // Under reports whether p is another processor, or was started by it or by one that it started.

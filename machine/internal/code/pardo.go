@@ -143,7 +143,7 @@ func (b *builder) fork(s *ir.Fork) {
 	arms := b.add(b.newStmt(Arms))
 	self, context, alone, slots := b.self, b.context, b.mode.alone, b.slots.used
 	for k, block := range s.Arms {
-		b.self, b.mode.alone = &Processor{Up: self, Arm: true}, false
+		b.self, b.mode.alone = &Processor{Up: self}, false
 		b.context = &Context{Up: context, Arm: int64(k), Arms: int64(len(s.Arms))}
 		arm := func() { b.scoped(block) }
 		if results[k] != nil {

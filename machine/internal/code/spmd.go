@@ -113,6 +113,6 @@ func (b *builder) remote(e ir.Expr) Remote {
 	default:
 		r.Root = b.source(e)
 	}
-	r.At, r.Type = e.Span(), e.Type()
+	r.At = e.Span()
 	return r
 }

@@ -2,7 +2,6 @@ package code
 
 import (
 	"pram/lang/diag"
-	"pram/lang/ir"
 )
 
 // Block is statements that run one after another.
@@ -166,7 +165,6 @@ type Request struct {
 // the other node's shape can check.
 type Remote struct {
 	At         diag.Span
-	Type       ir.Type
 	Root       Operand
 	Subscripts []Subscript
 }

@@ -82,16 +82,6 @@ func (h *Heap) Find(address int64) (*Array, int32) {
 // SameArray reports whether two addresses are in one array.
 func SameArray(a, b int64) bool { return a>>offsetBits == b>>offsetBits }
 
-// BySerial returns the living array with a serial number, or nil.
-func (h *Heap) BySerial(serial int64) *Array {
-	for _, a := range h.arrays {
-		if a != nil && a.Serial == serial {
-			return a
-		}
-	}
-	return nil
-}
-
 func (a *Array) bytes() int64 {
 	return int64(unsafe.Sizeof(*a)) + 8*int64(a.cells)*int64(len(a.Var.Type.Fields))
 }
