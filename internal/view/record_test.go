@@ -225,6 +225,7 @@ func TestRecordingChangesNoResult(t *testing.T) {
 		require.NoError(t, err)
 		got := record(t, job, Window{}).Result
 		got.Lines, got.ProcCosts, got.Traffic = nil, nil, nil
+		got.Effort = want.Effort // recording counts towards it
 		assert.Equal(t, want, got)
 	}
 }
