@@ -27,15 +27,20 @@ func (fn *function) arms(s *code.Stmt) {
 	}
 	var rivalry rivalry
 	var earlier []claim
+	var takeIn []func() []claim
 	company := fn.companyOf(s)
+	if fn.maySpread(s) {
+		takeIn = fn.spreadArms(s, company)
+	}
 	for k, arm := range s.Blocks {
 		if fn.unit.marked {
 			rivalry.begin(fn, k)
 		}
-		if f.Set(fn.clock, start); len(arm) > 0 {
-			fn.arm = arm[0].Self
+		if f.Set(fn.clock, start); takeIn != nil {
+			earlier = fn.compare(takeIn[k](), earlier)
+		} else {
+			earlier = fn.compare(fn.claiming(arm, company), earlier)
 		}
-		earlier = fn.claiming(arm, company, earlier)
 		if k > 0 { // one more processor is active for as long as both this arm and an earlier one are
 			fn.report(change{processors, start, wasm.Int(1)}, change{processors, latest.Min(fn.clock.Value), wasm.Int(-1)})
 			f.Set(fn.clock, latest.Max(fn.clock.Value))
@@ -45,9 +50,15 @@ func (fn *function) arms(s *code.Stmt) {
 	if fn.unit.marked && len(s.Blocks) > 1 {
 		rivalry.end(fn)
 	}
-	if fn.arm = outer; outer == nil {
+	if outer == nil {
 		f.Set(g.calm, wasm.Int(-1))
 	}
+}
+
+// maySpread reports whether some arms could be shared among cores, and several of them may be long.
+func (fn *function) maySpread(s *code.Stmt) bool {
+	long := slices.DeleteFunc(slices.Clone(s.Blocks), flat)
+	return fn.arm == nil && !fn.unit.marked && fn.unit.options.Crew.Size() > 1 && len(long) > 1 && len(s.Blocks) <= maxTasks
 }
 
 // armsInTeam leaves the time to the replay.
@@ -56,7 +67,7 @@ func (fn *function) armsInTeam(s *code.Stmt) {
 	var earlier []claim
 	company := fn.companyOf(s)
 	for _, arm := range s.Blocks {
-		earlier = fn.claiming(arm, company, earlier)
+		earlier = fn.compare(fn.claiming(arm, company), earlier)
 	}
 }
 
@@ -72,16 +83,20 @@ type claim struct {
 	low, high, period, width wasm.Var
 }
 
-func (fn *function) addClaim(origin *code.Origin, isWindow, writes bool) {
+func (fn *function) newClaim(origin *code.Origin, isWindow, writes bool) claim {
 	f := fn.f
-	fn.claims = append(fn.claims, claim{origin, isWindow, writes, f.Var(wasm.Int(math.MaxInt32)), f.Var(wasm.Int(-1)), f.Var(wasm.Int(0)), f.Local(false)})
+	return claim{origin, isWindow, writes, f.Var(wasm.Int(math.MaxInt32)), f.Var(wasm.Int(-1)), f.Var(wasm.Int(0)), f.Local(false)}
 }
 
-// claiming writes an arm, checks its claims against those of the earlier arms, and returns all.
-func (fn *function) claiming(arm code.Block, company company, earlier []claim) []claim {
+// claiming writes an arm, and returns its claims.
+func (fn *function) claiming(arm code.Block, company company) []claim {
 	f, u, outer := fn.f, fn.unit, len(fn.claims)
+	if fn.team == nil && len(arm) > 0 {
+		defer func(outer *code.Processor) { fn.arm = outer }(fn.arm)
+		fn.arm = arm[0].Self
+	}
 	for _, origin := range u.contested(fn.body, arm) {
-		fn.addClaim(origin, false, writesIn(fn.body, arm, origin, map[bodyWindow]bool{}))
+		fn.claims = append(fn.claims, fn.newClaim(origin, false, writesIn(fn.body, arm, origin, map[bodyWindow]bool{})))
 	}
 	all, start := fn.claims, f.Let(fn.now())
 	written := slices.Concat(all[:outer], slices.DeleteFunc(slices.Clone(all[outer:]), func(c claim) bool { return !among(c.origin, u.armWrites) }))
@@ -95,15 +110,20 @@ func (fn *function) claiming(arm code.Block, company company, earlier []claim) [
 		fn.block(arm[k : k+1])
 	}
 	fn.tick()
-	for _, mine := range all[outer:] {
+	fn.claims = all[:outer:outer]
+	return all[outer:]
+}
+
+// compare checks an arm's claims against those of the earlier arms, and returns all.
+func (fn *function) compare(claims, earlier []claim) []claim {
+	for _, mine := range claims {
 		for _, other := range earlier {
-			if mine.origin.MayAlias(other.origin) && (mine.writes || other.writes || u.variant.mindsReads) {
+			if mine.origin.MayAlias(other.origin) && (mine.writes || other.writes || fn.unit.variant.mindsReads) {
 				fn.keepApart(mine, other)
 			}
 		}
 	}
-	fn.claims = all[:outer]
-	return append(earlier, all[outer:]...)
+	return append(earlier, claims...)
 }
 
 func (fn *function) keepApart(a, b claim) {

@@ -191,7 +191,7 @@ func (fn *function) writeProc(key procKey, args []code.Transfer, windows []windo
 		}
 	}
 	for _, w := range windows {
-		fn.addClaim(w.inner, true, false)
+		fn.claims = append(fn.claims, fn.newClaim(w.inner, true, false))
 	}
 	const callEffort = 48
 	fn.burn(wasm.Int(callEffort*(1+arith.Truth(key.inTeam)) + fn.effort(body.Tree)))

@@ -61,16 +61,28 @@ type Engine struct {
 
 	attempt  *attempt
 	arena    arena
-	timeline timeline
-	replay   replay
-	tapes    tapes
+	desks    []*desk   // by instance
+	timeline *timeline // the first one's
+	latest   *unit
 	serial   int64
 	shadowed bool // some unit has used marks or stamps
 }
 
+// desk is what the host keeps for one instance.
+type desk struct {
+	timeline timeline
+	replay   replay
+	tapes    tapes
+}
+
 // New returns an engine, which takes nothing from the system until it runs a unit.
 func New(program *code.Program, o Options) *Engine {
-	return &Engine{options: o, program: program, units: map[variant]*unit{}, tangled: map[variant]bool{}, knotted: map[*code.Stmt]bool{}}
+	e := &Engine{options: o, program: program, units: map[variant]*unit{}, tangled: map[variant]bool{}, knotted: map[*code.Stmt]bool{}}
+	for range 1 + o.cores() {
+		e.desks = append(e.desks, &desk{})
+	}
+	e.timeline = &e.desks[0].timeline
+	return e
 }
 
 // Close gives back what the engine has taken. It may be used again.
@@ -267,7 +279,10 @@ func (a *attempt) run(o *Outcome) bool {
 	e.attempt, e.shadowed = a, e.shadowed || u.marked || u.stamped
 	e.arena.reset((room - logBytes) * 2 / int64(u.withShadow(2)))
 	e.timeline.begin(r.Clock, e.options.Procs)
-	clear(m[:inputsAt])
+	if clear(m[:inputsAt]); e.latest != u {
+		clear(m[lightAt:][:8*len(u.kernels)])
+		e.latest = u
+	}
 	for core := range u.cores() {
 		block := m[coresAt+core*coreBytes:]
 		clear(block[:probesAt+8*probes*min(u.probed, 1)])

@@ -270,5 +270,5 @@ func (fn *function) report(changes ...change) {
 		f.Store(at.Plus(16*k), c.time.Shl(wasm.Int(kindBits)).Add(wasm.Int(c.what)))
 	}
 	f.Increase(events, wasm.Int(16*len(changes)))
-	f.If(events.Less(wasm.Int(eventsEnd)).Not(), func() { f.Call(fn.unit.routines.poll, fn.now()) })
+	f.If(events.And(wasm.Int(manyEvents)).IsSet(), func() { f.Call(fn.unit.routines.poll, fn.now()) })
 }

@@ -54,14 +54,17 @@ func (a *attempt) answer(instance int, in [wasm.HostArgs]int64) int64 {
 	return wasm.Refusal
 }
 
-// serve answers an instance. Only the first, which runs the entry, may touch the timeline.
+// serve answers an instance. Only the first, which runs the entry, may settle the timeline.
 func (a *attempt) serve(instance int, in [wasm.HostArgs]int64) (result, fault int64) {
-	e := a.engine
+	e, d, core := a.engine, a.engine.desks[instance], coresAt+max(instance-1, 0)*coreBytes
+	hear := func(end int64) { d.timeline.hear(a.memory.words(core+eventsAt, (int(end)-core-eventsAt)/8)) }
 	switch s := service(in[0]); s {
 	case poll:
-		if a.fuel.Add(in[1]); instance == 0 {
-			a.hear(in[4])
+		a.fuel.Add(in[1])
+		if hear(in[4]); instance == 0 {
 			a.settle(in[2], in[3], in[5])
+		} else if in[2]-a.request.Clock > a.request.Steps {
+			return 0, failed
 		}
 		return 0, a.mustStop(instance)
 	case takeBlock:
@@ -74,23 +77,8 @@ func (a *attempt) serve(instance int, in [wasm.HostArgs]int64) (result, fault in
 			a.loans[in[1]/8].freed = true
 		}
 	case replayPhase:
-		root := a.unit.shapes[in[1]]
-		a.hear(in[5])
-		e.replay = replay{
-			memory: a.memory, timeline: &e.timeline, records: e.replay.records[:0], cores: int(in[4]),
-			interrupted: e.options.Interrupted, pending: arith.Truth(root.inArm),
-		}
-		children := in[2]
-		if root.taped {
-			e.replay.tapes, e.replay.cores, children = &e.tapes, 0, e.tapes.rewind(a.memory, children)
-		}
-		for core := range e.replay.cores {
-			e.replay.records = append(e.replay.records, coresAt+core*coreBytes+root.at)
-		}
-		end := e.replay.phase(root.shape, children, in[3])
-		const replayFuel, blockFuel = 200, 32
-		a.fuel.Add(replayFuel + blockFuel*e.replay.blocks)
-		return end, -arith.Truth(e.replay.stopped)
+		hear(in[5])
+		return a.replay(d, core, &a.unit.shapes[in[1]], in[2], in[3], int(in[4]))
 	case shareKernel:
 		return a.share(a.unit.kernels[in[1]], int(in[2]))
 	default:
@@ -99,14 +87,25 @@ func (a *attempt) serve(instance int, in [wasm.HostArgs]int64) (result, fault in
 	return 0, 0
 }
 
-// hear passes the changes, up to some address, on to the timeline.
-func (a *attempt) hear(end int64) {
-	a.engine.timeline.hear(a.memory.words(eventsAt, int(end-eventsAt)/8))
+// replay returns the time at which a phase ends. Some cores have counted, from a given one on.
+func (a *attempt) replay(d *desk, core int, root *rootShape, children, start int64, cores int) (end, fault int64) {
+	r := &d.replay
+	*r = replay{memory: a.memory, timeline: &d.timeline, records: r.records[:0], cores: cores, interrupted: a.engine.options.Interrupted, pending: arith.Truth(root.inArm)}
+	if root.taped {
+		r.tapes, r.cores, children = &d.tapes, 0, d.tapes.rewind(a.memory, core, children)
+	}
+	for k := range r.cores {
+		r.records = append(r.records, core+k*coreBytes+root.at)
+	}
+	end = r.phase(root.shape, children, start)
+	const replayFuel, blockFuel = 200, 32
+	a.fuel.Add(replayFuel + blockFuel*r.blocks)
+	return end, -arith.Truth(r.stopped)
 }
 
 // settle counts the steps that cannot change any more, and looks at the limits on steps and work.
 func (a *attempt) settle(now, calm, passes int64) {
-	timeline, r := &a.engine.timeline, a.request
+	timeline, r := a.engine.timeline, a.request
 	if a.overLimit = now-r.Clock > r.Steps; a.overLimit {
 		return
 	}
@@ -166,6 +165,9 @@ func (a *attempt) take(bytes int, zeroed bool) int {
 // share runs the tasks of a kernel. It reports whether they were too short to be worth it.
 func (a *attempt) share(kernel *wasm.Func, tasks int) (light, fault int64) {
 	crew, before := a.engine.options.Crew, a.fuel.Load()
+	for _, d := range a.engine.desks[1:] {
+		d.timeline.branchOff(a.engine.timeline)
+	}
 	crew.Share(maxCores, tasks, func(core, task int) {
 		if a.stopped.Load() {
 			return
@@ -177,5 +179,8 @@ func (a *attempt) share(kernel *wasm.Func, tasks int) (light, fault int64) {
 			a.fuel.Add(fuel)
 		}
 	})
+	for _, d := range a.engine.desks[1:] {
+		a.engine.timeline.absorb(&d.timeline)
+	}
 	return arith.Truth(a.fuel.Load()-before < 2*crew.Grain()*fuelPerEffort), a.mustStop(0)
 }

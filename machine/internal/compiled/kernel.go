@@ -11,76 +11,128 @@ import (
 // of its own, a kernel, that runs one task: some children that follow one another. It leaves a report,
 // with its part of the log, its last serial and its hulls. The parent goes through the reports in
 // order, and treats each task as it would one child.
+//
+// The arms of the outermost `pardo { }` may be shared in the same way, a task for each, unless they need marks.
 
 // The words of a report.
 const (
 	logStartOf = 0
 	logEndOf   = 8
 	serialOf   = 16
-	hullsOf    = 24
+	hullsOf    = 24 // or whatever an arm reports
 )
 
 func reportOf(task wasm.Value) wasm.Value {
 	return task.Mul(wasm.Int(reportBytes)).Add(wasm.Int(reportsAt))
 }
 
-// newKernel adds a function of a task, the number of tasks, and the address of a core's block. The
-// last is 0 if the parent calls it itself.
-func (u *unit) newKernel(body *code.Body, write func(fn *function, task, tasks wasm.Value)) (number int) {
+// kernel is a function of a task, the number of tasks, and the address of a core's block. The last is 0 if
+// the parent calls it itself.
+type kernel struct {
+	*function
+	number      int
+	task, tasks wasm.Value
+	parent      *function
+	inherited   int // counts the words
+}
+
+func (fn *function) newKernel(write func(k *kernel)) *kernel {
+	u := fn.unit
 	f, g := u.module.Entry(3, 1), &u.globals
-	fn := u.newFunction(f, body)
+	k := &kernel{function: u.newFunction(f, fn.body), number: len(u.kernels), task: f.Param(0).Value, tasks: f.Param(1).Value, parent: fn}
+	u.kernels = append(u.kernels, f)
 	f.If(f.Param(2).IsSet(), func() {
 		f.Set(g.core, f.Param(2).Value)
 		f.Set(g.fuel, wasm.Int(fuelAtOnce))
 		f.Set(g.serial, fixed(serialAt).Word())
+		u.forgetEvents(f)
 	})
-	write(fn, f.Param(0).Value, f.Param(1).Value)
+	write(k)
+	f.Store(reportOf(k.task).At(serialOf), g.serial.Value)
 	f.Return(wasm.Int(fuelAtOnce).Sub(g.fuel.Value))
-	u.kernels = append(u.kernels, f)
-	return len(u.kernels) - 1
+	u.refused = u.refused || kernelAt+8*k.inherited > reportsAt || lightAt+8*len(u.kernels) > lightEnd
+	return k
+}
+
+// inherit has the parent leave a value for the kernel.
+func (k *kernel) inherit(value wasm.Value, float bool) wasm.Value {
+	if _, isLiteral := value.Literal(); isLiteral {
+		return value
+	}
+	at := fixed(kernelAt + 8*k.inherited)
+	k.inherited++
+	k.parent.f.Store(at, value)
+	return k.f.Let(at.Load(float))
+}
+
+// inheritGlobals is for a kernel that may call procs.
+func (k *kernel) inheritGlobals() {
+	for _, in := range k.unit.inputs {
+		if in.holder != (wasm.Var{}) {
+			k.f.Set(in.holder, k.inherit(in.holder.Value, k.unit.main.Regs[in.of.reg].Float))
+		}
+	}
+}
+
+// logRoom is the task's part of the room for logs.
+func (k *kernel) logRoom() (start, limit wasm.Value) {
+	share := k.f.Let(fixed(logBytesAt).Word().UnsignedQuo(k.tasks).And(wasm.Int(-64)))
+	start = k.f.Let(share.Mul(k.task).Add(wasm.Int(logsAt)))
+	return start, start.Add(share)
+}
+
+// isHeavy says that the kernel was not too short to share among cores, the last time.
+func (k *kernel) isHeavy() wasm.Test { return fixed(lightAt + 8*k.number).Word().IsSet().Not() }
+
+// call writes the parent's code that runs some tasks, on all cores if that is worth it.
+func (k *kernel) call(worth wasm.Test, tasks wasm.Value) {
+	fn, f, u, g := k.parent, k.parent.f, k.unit, &k.unit.globals
+	light := fixed(lightAt + 8*k.number)
+	f.IfElse(worth, func() {
+		f.Call(u.routines.poll, fn.clock.Value) // since the kernel's own polls do not look at the limit on work
+		f.Store(fixed(serialAt), g.serial.Value)
+		f.Store(light, u.ask(f, shareKernel, wasm.Int(k.number), tasks))
+		fn.eachTask(tasks, func(task wasm.Value) { f.Set(g.serial, g.serial.Max(f.Let(reportOf(task).At(serialOf).Word()))) })
+	}, func() {
+		polls := f.Let(g.polls.Value)
+		fn.eachTask(tasks, func(task wasm.Value) { f.Call(k.f, task, tasks, wasm.Int(0)) })
+		f.Store(light, g.polls.Equal(polls).Value())
+	})
+}
+
+func (fn *function) eachTask(tasks wasm.Value, visit func(task wasm.Value)) {
+	task := fn.f.Var(wasm.Int(0))
+	fn.f.While(task.Less(tasks), func() {
+		visit(task.Value)
+		fn.f.Increase(task, wasm.Int(1))
+	})
 }
 
 // asKernel writes a phase as a kernel and its call. It returns how many cores may have counted.
 func (fn *function) asKernel(fam *family, ph *phase) (cores wasm.Value) {
-	f, u, g := fn.f, fn.unit, &fn.unit.globals
-	kernel := fn.writeKernel(fam, ph)
-	u.refused = u.refused || hullsOf+16*len(ph.hulls) > reportBytes || lightAt+8*len(u.kernels) > eventsAt
+	f, u := fn.f, fn.unit
+	k := fn.newKernel(func(k *kernel) { k.runChildren(fam, ph) })
+	u.refused = u.refused || hullsOf+16*len(ph.hulls) > reportBytes
 
 	// Whether loops are worth sharing shows only when they have run.
-	light, tasks := fixed(lightAt+8*kernel), f.Var(wasm.Int(1))
 	worth := fam.count.Less(wasm.Int(max(2, 2*u.options.Crew.Grain()*fuelPerEffort/fn.effort(ph.block)))).Not()
 	if !flat(ph.block) {
-		worth = worth.Or(light.Word().IsSet().Not().And(wasm.Int(1).Less(fam.count)))
+		worth = worth.Or(k.isHeavy().And(wasm.Int(1).Less(fam.count)))
 	}
-	f.IfElse(worth, func() {
-		f.Call(u.routines.poll, fn.clock.Value) // since the kernel's own polls do not look at the limits on steps and work
-		f.Store(fixed(serialAt), g.serial.Value)
-		f.Set(tasks, fam.count.Min(wasm.Int(min(maxTasks, 8*u.options.Crew.Size()))))
-		f.Store(light, u.ask(f, shareKernel, wasm.Int(kernel), tasks.Value))
-	}, func() {
-		polls := f.Let(g.polls.Value)
-		f.Call(u.kernels[kernel], wasm.Int(0), tasks.Value, wasm.Int(0))
-		f.Store(light, g.polls.Equal(polls).Value())
-	})
-	eachTask := func(visit func(report wasm.Place)) {
-		task := f.Var(wasm.Int(0))
-		f.While(task.Less(tasks.Value), func() {
-			visit(f.Pin(reportOf(task.Value)))
-			f.Increase(task, wasm.Int(1))
-		})
-	}
-	fn.gather(ph, eachTask)
+	tasks := f.Let(worth.Select(fam.count.Min(wasm.Int(min(maxTasks, 8*u.options.Crew.Size()))), wasm.Int(1)))
+	k.call(tasks.Differs(wasm.Int(1)), tasks)
+	fn.gather(ph, tasks)
 	if len(ph.logged) > 0 {
 		commit := func() {
 			fn.newStamp(ph)
-			eachTask(func(report wasm.Place) {
-				fn.commit(ph, f.Let(report.Plus(logStartOf).Word()), f.Let(report.Plus(logEndOf).Word()))
-			})
+			fn.eachTask(tasks, func(task wasm.Value) { fn.commitTask(ph, task) })
 		}
 		if ph.stamped {
 			commit()
 		} else {
-			f.IfElse(tasks.Equal(wasm.Int(1)), commit, func() { u.ask(f, shareKernel, wasm.Int(fn.writeCommitKernel(ph)), tasks.Value) })
+			f.IfElse(tasks.Equal(wasm.Int(1)), commit, func() {
+				u.ask(f, shareKernel, wasm.Int(fn.newKernel(func(k *kernel) { k.commitTask(ph, k.task) }).number), tasks)
+			})
 		}
 	}
 	return tasks.Equal(wasm.Int(1)).Select(wasm.Int(1), wasm.Int(u.options.cores()))
@@ -93,67 +145,48 @@ func flat(block code.Block) bool {
 	return isFlat
 }
 
-// writeKernel also writes the parent's code that leaves for the kernel what it inherits.
-func (fn *function) writeKernel(fam *family, ph *phase) int {
-	return fn.unit.newKernel(fn.body, func(kernel *function, task, tasks wasm.Value) {
-		f, words := kernel.f, 0
-		inherit := func(value wasm.Value, float bool) wasm.Value {
-			if _, isLiteral := value.Literal(); isLiteral {
-				return value
-			}
-			at := fixed(kernelAt + 8*words)
-			words++
-			fn.f.Store(at, value)
-			return f.Let(at.Load(float))
+func (k *kernel) runChildren(fam *family, ph *phase) {
+	f, parent := k.f, k.parent
+	used := touched(k.body, []*phase{{block: k.body.Tree[:ph.first+len(ph.block)]}}, false)
+	for _, arg := range fam.fork.Spawn.Args {
+		if slices.Contains(used, arg.To) {
+			k.aliases[regOf{k.body, arg.To}] = k.inherit(parent.get(arg.To), k.body.Regs[arg.To].Float)
 		}
-		used := touched(fn.body, []*phase{{block: fn.body.Tree[:ph.first+len(ph.block)]}}, false)
-		for _, arg := range fam.fork.Spawn.Args {
-			if slices.Contains(used, arg.To) {
-				kernel.aliases[regOf{fn.body, arg.To}] = inherit(fn.get(arg.To), fn.body.Regs[arg.To].Float)
-			}
-		}
-		for _, in := range fn.unit.inputs {
-			if in.holder != (wasm.Var{}) && !flat(ph.block) {
-				f.Set(in.holder, inherit(in.holder.Value, fn.unit.main.Regs[in.of.reg].Float))
-			}
-		}
-		own := *fam
-		own.count, own.first, own.stride, own.columns = inherit(fam.count, false), inherit(fam.first, false), inherit(fam.stride, false), inherit(fam.columns, false)
-		kernel.clock, kernel.depth, kernel.team = f.Var(inherit(fn.clock.Value, false)), inherit(fn.depth, false), fn.team
-		fn.unit.refused = fn.unit.refused || kernelAt+8*words > reportsAt
+	}
+	if !flat(ph.block) {
+		k.inheritGlobals()
+	}
+	own := *fam
+	own.count, own.first, own.stride, own.columns = k.inherit(fam.count, false), k.inherit(fam.first, false), k.inherit(fam.stride, false), k.inherit(fam.columns, false)
+	k.clock, k.depth, k.team = f.Var(k.inherit(parent.clock.Value, false)), k.inherit(parent.depth, false), parent.team
 
-		share := f.Let(fixed(logBytesAt).Word().UnsignedQuo(tasks).And(wasm.Int(-64)))
-		start := f.Let(share.Mul(task).Add(wasm.Int(logsAt)))
-		kernel.team.logEnd, kernel.team.logLimit = f.Var(start), start.Add(share)
-		bound := func(task wasm.Value) wasm.Value { return f.Let(own.count.Mul(task).UnsignedQuo(tasks)) }
-		kernel.children(&own, ph, bound(task), bound(task.Add(wasm.Int(1))))
+	start, limit := k.logRoom()
+	k.team.logEnd, k.team.logLimit = f.Var(start), limit
+	bound := func(task wasm.Value) wasm.Value { return f.Let(own.count.Mul(task).UnsignedQuo(k.tasks)) }
+	k.children(&own, ph, bound(k.task), bound(k.task.Add(wasm.Int(1))))
 
-		report := f.Pin(reportOf(task))
-		for k, h := range ph.hulls {
-			f.Store(report.Plus(hullsOf+16*k), h.allLow.Value)
-			f.Store(report.Plus(hullsOf+16*k+8), h.allHigh.Value)
-		}
-		f.Store(report.Plus(serialOf), fn.unit.globals.serial.Value)
-		f.Store(report.Plus(logEndOf), kernel.team.logEnd.Value)
-		f.Store(report.Plus(logStartOf), start)
-	})
+	report := f.Pin(reportOf(k.task))
+	for i, h := range ph.hulls {
+		f.Store(report.Plus(hullsOf+16*i), h.allLow.Value)
+		f.Store(report.Plus(hullsOf+16*i+8), h.allHigh.Value)
+	}
+	f.Store(report.Plus(logEndOf), k.team.logEnd.Value)
+	f.Store(report.Plus(logStartOf), start)
 }
 
-func (fn *function) writeCommitKernel(ph *phase) int {
-	return fn.unit.newKernel(fn.body, func(kernel *function, task, _ wasm.Value) {
-		report := kernel.f.Pin(reportOf(task))
-		kernel.commit(ph, kernel.f.Let(report.Plus(logStartOf).Word()), kernel.f.Let(report.Plus(logEndOf).Word()))
-	})
+func (fn *function) commitTask(ph *phase, task wasm.Value) {
+	report := fn.f.Pin(reportOf(task))
+	fn.commit(ph, fn.f.Let(report.Plus(logStartOf).Word()), fn.f.Let(report.Plus(logEndOf).Word()))
 }
 
-// gather takes in the serials and the hulls of the tasks.
-func (fn *function) gather(ph *phase, eachTask func(func(report wasm.Place))) {
-	f, serial := fn.f, fn.unit.globals.serial
+// gather takes in the hulls of the tasks.
+func (fn *function) gather(ph *phase, tasks wasm.Value) {
+	f := fn.f
 	for _, h := range ph.hulls {
 		h.begin(f)
 	}
-	eachTask(func(report wasm.Place) {
-		f.Set(serial, serial.Max(f.Let(report.Plus(serialOf).Word())))
+	fn.eachTask(tasks, func(task wasm.Value) {
+		report := f.Pin(reportOf(task))
 		for k, h := range ph.hulls {
 			f.Set(h.low, report.Plus(hullsOf+16*k).Word())
 			f.Set(h.high, report.Plus(hullsOf+16*k+8).Word())
@@ -162,5 +195,61 @@ func (fn *function) gather(ph *phase, eachTask func(func(report wasm.Place))) {
 	})
 	for _, h := range ph.hulls {
 		h.end(f)
+	}
+}
+
+// spreadArms runs the arms of a `pardo { }` as the tasks of a kernel. It returns, for each, what takes in its
+// report: the time, the registers that it has set, and its claims.
+func (fn *function) spreadArms(s *code.Stmt, company company) (takeIn []func() []claim) {
+	k := fn.newKernel(func(k *kernel) {
+		f, g := k.f, &k.unit.globals
+		k.inheritGlobals()
+		k.clock, k.depth = f.Var(k.inherit(fn.clock.Value, false)), k.inherit(fn.depth, false)
+		f.If(f.Param(2).IsSet(), func() {
+			start, limit := k.logRoom()
+			f.Set(g.log, start)
+			f.Set(g.logLimit, limit)
+		})
+		for task, arm := range s.Blocks {
+			f.If(k.task.Equal(wasm.Int(task)), func() { takeIn = append(takeIn, k.runArm(task, arm, s.Born, company)) })
+		}
+		f.If(f.Param(2).IsSet(), func() { f.Call(k.unit.routines.poll, k.clock.Value) })
+	})
+	k.call(k.isHeavy(), wasm.Int(len(s.Blocks)))
+	return takeIn
+}
+
+func (k *kernel) runArm(task int, arm code.Block, born code.Reg, company company) (takeIn func() []claim) {
+	parent, all := k.parent, []*phase{{block: arm}}
+	isOwn := func(r code.Reg) bool { return r >= born && !k.body.Regs[r].Inherited }
+	for _, r := range slices.DeleteFunc(touched(k.body, all, false), isOwn) {
+		k.set(r, k.inherit(parent.get(r), k.body.Regs[r].Float))
+	}
+	claims, results := k.claiming(arm, company), slices.DeleteFunc(touched(k.body, all, true), isOwn)
+	reported := func(fn *function, claims []claim) []wasm.Var {
+		vars := []wasm.Var{fn.clock}
+		for _, r := range results {
+			vars = append(vars, fn.variable(regOf{fn.body, r}))
+		}
+		for _, c := range claims {
+			vars = append(vars, c.low, c.high, c.period, c.width)
+		}
+		return vars
+	}
+	word := func(i int) wasm.Place {
+		k.unit.refused = k.unit.refused || hullsOf+8*i >= reportBytes
+		return reportOf(wasm.Int(task)).At(hullsOf + 8*i)
+	}
+	for i, v := range reported(k.function, claims) {
+		k.f.Store(word(i), v.Value)
+	}
+	return func() (taken []claim) {
+		for _, c := range claims {
+			taken = append(taken, parent.newClaim(c.origin, false, c.writes))
+		}
+		for i, v := range reported(parent, taken) {
+			parent.f.Set(v, word(i).Word())
+		}
+		return taken
 	}
 }

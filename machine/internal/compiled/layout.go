@@ -30,8 +30,7 @@ const (
 	kernelAt  = 64 << 10  // those that a kernel inherits
 	reportsAt = 128 << 10 // what each task of a kernel found
 	lightAt   = 256 << 10 // by kernel: whether it was too short to share among cores the last time
-	eventsAt  = 320 << 10
-	eventsEnd = eventsAt + 32<<10
+	lightEnd  = 320 << 10
 	rivalsAt  = 1 << 20 // a stack of intervals of serials
 	rivalsEnd = 8 << 20
 	coresAt   = rivalsEnd
@@ -50,7 +49,7 @@ const (
 // Each core has a block of memory of its own.
 const (
 	maxCores  = 32
-	coreBytes = 64 << 10
+	coreBytes = 128 << 10
 
 	freeListsAt = 0   // by size: the first of a list of free blocks
 	bumpAt      = 128 // the start and the end of the memory that small blocks are cut from
@@ -59,6 +58,8 @@ const (
 	probes      = 2048
 	shelves     = 8
 	shapesAt    = probesAt + 8*probes
+	eventsAt    = coreBytes / 2 // so that their start, and whether they are many, show in the bits of their end
+	manyEvents  = eventsAt / 2
 )
 
 // A block of the arena is small up to this size. Compiled code keeps those, and asks the host for others.

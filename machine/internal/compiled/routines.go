@@ -52,8 +52,12 @@ func (u *unit) writePoll(f *wasm.Func) {
 	f.TrapIf(wasm.Int(maxSerial).Less(g.serial.Value))
 	u.ask(f, poll, wasm.Int(fuelAtOnce).Sub(g.fuel.Value), f.Param(0).Value, g.calm.Value, g.events.Value, g.passes.Value)
 	f.Set(g.fuel, wasm.Int(fuelAtOnce))
-	f.Set(g.events, wasm.Int(eventsAt))
+	u.forgetEvents(f)
 	f.Increase(g.polls, wasm.Int(1))
+}
+
+func (u *unit) forgetEvents(f *wasm.Func) {
+	f.Set(u.globals.events, u.globals.core.Add(wasm.Int(eventsAt)))
 }
 
 // maxSerial leaves room in a mark for all the serials that can be taken between two polls.

@@ -59,10 +59,14 @@ func (u *unit) beginBits(f *wasm.Func) {
 	f.Set(u.globals.bits, wasm.Int(1))
 }
 
-// taping writes a child's part in a phase. All tapes lie in the first core's block.
+// taping writes a child's part in a phase. The tapes lie in the block of the parent's core.
 func (fn *function) taping(child func()) {
 	f, u := fn.f, fn.unit
-	f.Set(u.globals.tape, fn.get(code.Position).Mul(wasm.Int(tapeBytes)).Add(wasm.Int(coresAt+tapesAt)))
+	core := wasm.Int(coresAt)
+	if fn.arm != nil {
+		core = u.globals.core.Value
+	}
+	f.Set(u.globals.tape, fn.get(code.Position).Mul(wasm.Int(tapeBytes)).Add(core).Add(wasm.Int(tapesAt)))
 	f.StoreHalf(u.globals.tape.At(usedOf), wasm.Int(0))
 	f.Store(fixed(probingAt), wasm.Int(1)) // until the next poll, since children read together mostly where they begin
 	u.beginBits(f)
@@ -86,10 +90,10 @@ type tapes struct {
 }
 
 // rewind returns the set of all the children.
-func (t *tapes) rewind(m memory, children int64) (all int64) {
+func (t *tapes) rewind(m memory, core int, children int64) (all int64) {
 	t.memory = m
 	for child := range children {
-		t.heads[child].at = int(*m.half(coresAt + tapesAt + tapeBytes*int(child)))
+		t.heads[child].at = int(*m.half(core + tapesAt + tapeBytes*int(child)))
 		t.heads[child].bits = t.word(int(child))<<1 | 1
 	}
 	return int64(uint64(1)<<children - 1)

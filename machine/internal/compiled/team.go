@@ -142,13 +142,13 @@ func (fn *function) outermost(fam *family, ph *phase) {
 	if ph.spreads {
 		cores = fn.asKernel(fam, ph)
 	} else {
-		fn.team.logEnd, fn.team.logLimit = f.Var(wasm.Int(logsAt)), fixed(logBytesAt).Word().Add(wasm.Int(logsAt))
+		fn.team.logEnd, fn.team.logLimit = f.Var(u.globals.log.Value), u.globals.logLimit.Value
 		fn.inOnePiece(fam, ph)
 	}
 	fn.team = nil
 	if steps, ok := steadyUntilTheEnd(fn.body, ph.block); !ok || u.profiler != nil {
 		f.Set(fn.clock, u.ask(f, replayPhase, wasm.Int(len(u.shapes)), active, fn.clock.Value, cores, u.globals.events.Value))
-		f.Set(u.globals.events, wasm.Int(eventsAt))
+		u.forgetEvents(f)
 		u.shapes = append(u.shapes, root)
 	} else if steps > 0 {
 		others := f.Let(active.Sub(wasm.Int(1)))

@@ -163,3 +163,35 @@ func (l *timeline) turns() int64 {
 	}
 	return (l.levels[processors]-1)/l.procs + 1
 }
+
+// branchOff begins the timeline of another core. It is never settled, but absorbed.
+func (l *timeline) branchOff(main *timeline) {
+	l.first, l.lastBirth, l.unsure = main.first, main.lastBirth, false
+}
+
+func (l *timeline) absorb(branch *timeline) {
+	l.lastBirth, l.unsure = max(l.lastBirth, branch.lastBirth), l.unsure || branch.unsure
+	for what := range l.changes {
+		l.changes[what].absorb(&branch.changes[what], func(a, b int32) int32 {
+			l.unsure = l.unsure || int64(a)+int64(b) != int64(a+b)
+			return a + b
+		})
+	}
+	l.active.absorb(&branch.active, func(a, b uint64) uint64 { return a | b })
+}
+
+// absorb empties another book into this one.
+func (b *book[T]) absorb(other *book[T], add func(a, b T) T) {
+	b.pages = append(b.pages, make([]*[pageSteps]T, max(len(other.pages)-len(b.pages), 0))...)
+	for number, page := range other.pages {
+		if mine := b.pages[number]; mine == nil {
+			b.pages[number] = page
+		} else if page != nil {
+			for at, entry := range page {
+				mine[at], page[at] = add(mine[at], entry), 0
+			}
+			other.spare = append(other.spare, page)
+		}
+	}
+	other.pages = nil
+}

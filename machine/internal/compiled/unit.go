@@ -85,7 +85,8 @@ type globals struct {
 	teams  wasm.Var // counts the phases that it has begun in arms
 	serial wasm.Var
 
-	tape, bits wasm.Var // of the child that is running
+	log, logLimit wasm.Var // the room for logs
+	tape, bits    wasm.Var // of the child that is running
 
 	rivals, rivalsEnd wasm.Var // the top of the stack of intervals, and the end of the top one
 	gapStart, gapSize wasm.Var // the serials between that one and the one below
@@ -102,7 +103,7 @@ func newUnit(o *Options, main *code.Body, v variant, knotted map[*code.Stmt]bool
 	}
 	u.shapers = shapers{map[*code.Body]*shaper{}, u.profiler}
 	g := &u.globals
-	for _, global := range []*wasm.Var{&g.fuel, &g.polls, &g.core, &g.events, &g.calm, &g.passes, &g.births, &g.teams, &g.serial, &g.tape, &g.bits, &g.rivals, &g.rivalsEnd, &g.gapStart, &g.gapSize} {
+	for _, global := range []*wasm.Var{&g.fuel, &g.polls, &g.core, &g.events, &g.calm, &g.passes, &g.births, &g.teams, &g.serial, &g.log, &g.logLimit, &g.tape, &g.bits, &g.rivals, &g.rivalsEnd, &g.gapStart, &g.gapSize} {
 		*global = u.module.Global(false)
 	}
 	if u.survey(); u.refused || len(u.inputs) > maxInputs {
@@ -113,7 +114,7 @@ func newUnit(o *Options, main *code.Body, v variant, knotted map[*code.Stmt]bool
 	for k := 0; k < len(u.pending) && !u.refused && !u.plan.refused; k++ {
 		u.pending[k]()
 	}
-	if u.writeRoutines(); u.refused || u.plan.refused || shapesAt+u.shapeBytes > coreBytes || u.profiler != nil && len(u.profiler.accounts) > mostAccounts {
+	if u.writeRoutines(); u.refused || u.plan.refused || shapesAt+u.shapeBytes > eventsAt || u.profiler != nil && len(u.profiler.accounts) > mostAccounts {
 		return nil
 	}
 	return u
@@ -246,10 +247,11 @@ func (u *unit) writeEntry() {
 	u.entry = u.module.Entry(1, 1)
 	fn, f, g, root := u.newFunction(u.entry, u.variant.body), u.entry, &u.globals, u.variant.stmt
 	f.Set(g.passes, f.Param(0).Value)
-	for global, word := range map[*wasm.Var]int{&g.fuel: fuelAtOnce, &g.core: coresAt, &g.events: eventsAt, &g.calm: -1, &g.rivals: rivalsAt, &g.rivalsEnd: 1} {
+	for global, word := range map[*wasm.Var]int{&g.fuel: fuelAtOnce, &g.core: coresAt, &g.events: coresAt + eventsAt, &g.log: logsAt, &g.calm: -1, &g.rivals: rivalsAt, &g.rivalsEnd: 1} {
 		f.Set(*global, wasm.Int(word))
 	}
 	f.Set(g.serial, fixed(serialAt).Word())
+	f.Set(g.logLimit, fixed(logBytesAt).Word().Add(wasm.Int(logsAt)))
 	fn.clock, fn.depth, fn.next = f.Var(fixed(clockAt).Word()), f.Let(fixed(depthAt).Word()), f.Var(wasm.Int(root.End))
 	for k, in := range u.inputs {
 		if in.holder != (wasm.Var{}) {
