@@ -63,3 +63,8 @@ func gradeOne(t *testing.T, suite *Suite, text string) Result {
 	t.Helper()
 	return gradeAll(t, suite, text)[0]
 }
+
+// Report is all that a student reads of one program.
+func (r Result) Report() string {
+	return Headline(r.File, r.Score, r.Points, r.MaxPoints, r.Held) + "\n" + r.Findings()
+}

@@ -27,11 +27,6 @@ func OneLine(text string) string {
 
 func indented(text string) string { return "  " + strings.ReplaceAll(text, "\n", "\n  ") + "\n" }
 
-// Report is the feedback on one program.
-func (r Result) Report() string {
-	return Headline(r.File, r.Score, r.Points, r.MaxPoints, r.Held) + "\n" + r.Findings()
-}
-
 // Headline is the first line of a report.
 func Headline(name string, score, points, most float64, held string) string {
 	line := fmt.Sprintf("%s: %s (%s of %s points)", OneLine(name), Percent(score), Points(points), Points(most))
