@@ -179,6 +179,7 @@ func TestAllRunsOfATestShareItsEffort(t *testing.T) {
 	trial.effort = (testsEffort - trial.effort) / 2
 	require.NoError(t, trial.runTest(t.Context(), 1))
 	assert.Regexp(t, "at n = [45], the run takes far too long", trial.tests[1].failure.Message)
+	assert.True(t, trial.tests[1].held, "effort must not decide a score")
 }
 
 func TestAProgramCannotOutlastTheSearchForItsConstants(t *testing.T) {

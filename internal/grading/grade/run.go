@@ -88,6 +88,11 @@ type runner func(context.Context, attempt) (attempt, error)
 
 func (a attempt) right() bool { return a.fault == nil && a.mistake == "" && a.checkerFault == nil }
 
+// undecided is also true if the effort has run out, since that moves when the engine is tuned.
+func (a attempt) undecided() bool {
+	return a.checkerFault != nil || a.fault != nil && a.fault.Details["limit"] == "effort"
+}
+
 // run takes its effort from what is left.
 func (t *trial) run(ctx context.Context, a attempt) (attempt, error) {
 	limits := &a.job.Settings.Limits

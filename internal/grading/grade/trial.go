@@ -83,7 +83,7 @@ func (t *trial) runTest(ctx context.Context, k int) error {
 			continue
 		}
 		if t.wrong = append(t.wrong, c); test.failure == nil {
-			test.failure, test.held = new(t.explain(ctx, a).hiddenIf(c.Test.Hidden, a.inGeneral())), a.checkerFault != nil
+			test.failure, test.held = new(t.explain(ctx, a).hiddenIf(c.Test.Hidden, a.inGeneral())), a.undecided()
 		}
 		for at, output := range c.Answer {
 			if a.fault != nil || t.OutputWeights == nil || !t.RightOutputs(c, a.run.Outputs)[at] {
