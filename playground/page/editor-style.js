@@ -22,9 +22,6 @@ export const editorStyle = css`
       padding: 0 6px 0 calc(var(--line-padding, 6px) + var(--hang, 0px));
       text-indent: calc(-1 * var(--hang, 0px));
     }
-    .cm-placeholder {
-      color: var(--faint);
-    }
     .cm-gutters {
       color: var(--faint);
       background: var(--paper);

@@ -77,7 +77,7 @@ export function notes(sentences) {
 
 /** @param {string} text */
 export function waiting(text) {
-  return html("p", { class: "placeholder slow" }, html("i", { class: "spinner" }), text);
+  return html("p", { class: "placeholder" }, html("i", { class: "spinner" }), text);
 }
 
 /**
