@@ -97,7 +97,7 @@ func (n *Node) mayTouch(v *heap.View, at diag.Span) *diag.Error {
 	if first, last := v.Ends(); owns(first) && owns(last) {
 		return nil
 	}
-	for offset := range v.Offsets() {
+	for offset := range new(*v).Offsets() { // a copy, or every caller's view would move to the heap
 		if !owns(offset) {
 			return eval.Trespass(at, v.Array, offset, n.id, len(n.machine.cluster.nodes))
 		}

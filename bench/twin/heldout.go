@@ -136,81 +136,49 @@ func bestRun(n int) []int {
 	return []int{sumsOf(tabulate(n, func(i int) int { return i*i%1009 - 504 })).best}
 }
 
-const prime = 998244353
-
-func power(x, k int) (result int) {
-	for result = 1; k > 0; x, k = x*x%prime, k/2 {
-		if k%2 == 1 {
-			result = result * x % prime
+func countInversions(a, merged []int) int {
+	if len(a) <= 1 {
+		return 0
+	}
+	h := len(a) / 2
+	pairs, i, j := countInversions(a[:h], merged[:h])+countInversions(a[h:], merged[h:]), 0, h
+	for k := range merged {
+		if j == len(a) || i < h && a[i] <= a[j] {
+			merged[k], i = a[i], i+1
+		} else {
+			merged[k], j, pairs = a[j], j+1, pairs+h-i
 		}
 	}
-	return result
+	copy(a, merged)
+	return pairs
 }
 
-func transform(a, roots []int, m, stride int) []int {
-	f := make([]int, m)
-	if f[0] = a[0]; m == 1 {
-		return f
-	}
-	even, odd := transform(a, roots, m/2, 2*stride), transform(a[stride:], roots, m/2, 2*stride)
-	for k := range m / 2 {
-		t := roots[k*stride] * odd[k] % prime
-		f[k], f[k+m/2] = (even[k]+t)%prime, (even[k]-t+prime)%prime
-	}
-	return f
-}
+func inversions(n int) []int { return []int{countInversions(squares(n), make([]int, n))} }
 
-func fourier(n int) []int {
-	root, roots := power(3, (prime-1)/n), make([]int, n)
-	for k, w := 0, 1; k < n; k, w = k+1, w*root%prime {
-		roots[k] = w
-	}
-	return transform(squares(n), roots, n, 1)
-}
-
-func addProduct(c, a, b []int, m, n int) {
-	if m <= 4 {
-		for i := range m {
-			for j := range m {
-				for k := range m {
-					c[i*n+j] += a[i*n+k] * b[k*n+j]
-				}
-			}
-		}
-		return
+func survey(picture []int, m, n int) (shade, leaves int) {
+	if m == 1 {
+		return picture[0], 1
 	}
 	h := m / 2
-	for part := range 8 {
-		k, i, j := part/4*h, part/2%2*h, part%2*h
-		addProduct(c[i*n+j:], a[i*n+k:], b[k*n+j:], h, n)
+	s, k := survey(picture, h, n)
+	t, l := survey(picture[h:], h, n)
+	u, p := survey(picture[h*n:], h, n)
+	v, q := survey(picture[h*n+h:], h, n)
+	if s >= 0 && s == t && t == u && u == v {
+		return s, 1
 	}
+	return -1, k + l + p + q
 }
 
-func blockProduct(n int) []int {
-	c := make([]int, n*n)
-	addProduct(c, tabulate(n*n, func(at int) int { return (at/n + at%n) % 7 }), tabulate(n*n, func(at int) int { return at / n * (at % n) % 5 }), n, n)
-	return c
-}
-
-func ways(weights []int, room int) int {
-	switch {
-	case room < 0:
-		return 0
-	case len(weights) == 0:
-		return boolBit(room == 0)
-	}
-	return ways(weights[1:], room) + ways(weights[1:], room-weights[0])
-}
-
-func subsets(n int) []int {
-	weights := tabulate(n, func(i int) int { return i*i%37 + 3 })
-	return tabulate(16, func(choice int) int {
-		room := 8 * n
-		for i, weight := range weights[:4] {
-			room -= choice >> i & 1 * weight
+func quadtree(n int) []int {
+	picture := make([]int, n*n)
+	for i := range n {
+		for j := range n {
+			picture[i*n+j] = (i*i + j*j) / 9000 % 3
 		}
-		return ways(weights[4:], room)
-	})
+	}
+	_, leaves := survey(picture, n, n)
+	return []int{leaves}
 }
 
 func threeWaySort(a []int) []int {

@@ -237,3 +237,80 @@ func polynomialProduct(a, b []int) []int {
 func karatsuba(n int) []int {
 	return polynomialProduct(tabulate(n, func(i int) int { return i % 10 }), tabulate(n, func(i int) int { return i * i % 7 }))
 }
+
+const prime = 998244353
+
+func power(x, k int) (result int) {
+	for result = 1; k > 0; x, k = x*x%prime, k/2 {
+		if k%2 == 1 {
+			result = result * x % prime
+		}
+	}
+	return result
+}
+
+func transform(a, roots []int, m, stride int) []int {
+	f := make([]int, m)
+	if f[0] = a[0]; m == 1 {
+		return f
+	}
+	even, odd := transform(a, roots, m/2, 2*stride), transform(a[stride:], roots, m/2, 2*stride)
+	for k := range m / 2 {
+		t := roots[k*stride] * odd[k] % prime
+		f[k], f[k+m/2] = (even[k]+t)%prime, (even[k]-t+prime)%prime
+	}
+	return f
+}
+
+func fourier(n int) []int {
+	root, roots := power(3, (prime-1)/n), make([]int, n)
+	for k, w := 0, 1; k < n; k, w = k+1, w*root%prime {
+		roots[k] = w
+	}
+	return transform(squares(n), roots, n, 1)
+}
+
+func addProduct(c, a, b []int, m, n int) {
+	if m <= 4 {
+		for i := range m {
+			for j := range m {
+				for k := range m {
+					c[i*n+j] += a[i*n+k] * b[k*n+j]
+				}
+			}
+		}
+		return
+	}
+	h := m / 2
+	for part := range 8 {
+		k, i, j := part/4*h, part/2%2*h, part%2*h
+		addProduct(c[i*n+j:], a[i*n+k:], b[k*n+j:], h, n)
+	}
+}
+
+func blockProduct(n int) []int {
+	c := make([]int, n*n)
+	addProduct(c, tabulate(n*n, func(at int) int { return (at/n + at%n) % 7 }), tabulate(n*n, func(at int) int { return at / n * (at % n) % 5 }), n, n)
+	return c
+}
+
+func ways(weights []int, room int) int {
+	switch {
+	case room < 0:
+		return 0
+	case len(weights) == 0:
+		return boolBit(room == 0)
+	}
+	return ways(weights[1:], room) + ways(weights[1:], room-weights[0])
+}
+
+func subsets(n int) []int {
+	weights := tabulate(n, func(i int) int { return i*i%37 + 3 })
+	return tabulate(16, func(choice int) int {
+		room := 8 * n
+		for i, weight := range weights[:4] {
+			room -= choice >> i & 1 * weight
+		}
+		return ways(weights[4:], room)
+	})
+}

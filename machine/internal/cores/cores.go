@@ -8,6 +8,7 @@ package cores
 import (
 	"runtime"
 	"sync/atomic"
+	"time"
 )
 
 // Crew is the cores of one run. Core 0 is the caller.
@@ -71,8 +72,10 @@ func (c *Crew) Share(cores, tasks int, run func(core, task int)) {
 		}
 	}
 	s.serve(0)
-	for s.finished.Load() < int64(tasks) {
-		runtime.Gosched()
+	for idle := 0; s.finished.Load() < int64(tasks); idle++ {
+		if runtime.Gosched(); idle > patience {
+			time.Sleep(nap)
+		}
 	}
 	if cause := s.crash.Load(); cause != nil {
 		panic(*cause)
@@ -81,6 +84,9 @@ func (c *Crew) Share(cores, tasks int, run func(core, task int)) {
 
 // patience is how often a helper looks for another shift before it leaves.
 const patience = 2000
+
+// nap is how long the first core sleeps at a time, once it has waited as long for the others.
+const nap = 100 * time.Microsecond
 
 func (c *Crew) help(core int) {
 	defer c.onDuty[core].Store(false)

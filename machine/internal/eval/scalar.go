@@ -34,6 +34,7 @@ type Scalar struct {
 	barrier  int32 // the first instruction of the outermost frame that it must not reach
 	clock    int64 // the scene's, plus Steps
 	own      []int64
+	lane     column.Lanes // for the host
 }
 
 // Frame is one of the processor's frames.
@@ -243,10 +244,11 @@ func (s *Scalar) perform(f *Frame, in *instruction) *diag.Error {
 		f.Regs[in.dst] = s.scene.answer(op.Kind)
 	default:
 		s.scene.Clock = s.clock - s.Steps
-		lanes, get := column.One(s.self.Row), func(r code.Reg) column.Vec { return column.Uniform(f.Regs[body.Regs[r].At]) }
-		result, err := s.host.Effect(op, s.self.Page, s.self.Stmt, &lanes, get)
+		s.lane = column.One(s.self.Row)
+		get := func(r code.Reg) column.Vec { return column.Uniform(f.Regs[body.Regs[r].At]) }
+		result, err := s.host.Effect(op, s.self.Page, s.self.Stmt, &s.lane, get)
 		if op.Dst != code.None {
-			f.Regs[in.dst] = result.At(&lanes, 0)
+			f.Regs[in.dst] = result.At(&s.lane, 0)
 		}
 		return err
 	}

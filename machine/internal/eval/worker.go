@@ -32,7 +32,8 @@ type worker struct {
 	keptView   int // the view whose lanes are listed in the log
 	runs       []heap.Run
 	unfinished map[rowAndCell]*judge.Record
-	guessing   int // how many conditionals are trying both arms
+	guessing   int         // how many conditionals are trying both arms
+	holds      column.Mask // for test, which would otherwise allocate it
 }
 
 // register is a temporary, or a stored register that has been read.
@@ -222,10 +223,11 @@ func (w *worker) test(op *code.Op, more bool) bool {
 		p.Passed *= int(holds.Word())
 		return p.Passed > 0
 	}
-	var holds column.Mask
+	holds := &w.holds
+	*holds = column.Mask{}
 	fn.Holds(holds[:], w.list(a), w.list(b))
 	if p.Passed = holds.Count(); p.Passed > 0 && p.Passed < w.lanes.N {
-		if p.Onward = p.Onward.Pick(&holds); more {
+		if p.Onward = p.Onward.Pick(holds); more {
 			w.narrow(w.page.Lanes(&p.Onward, p.Passed, w.scratch))
 		}
 	}
