@@ -43,6 +43,7 @@ type shortcuts struct {
 // candidate is a statement that could be compiled.
 type candidate struct {
 	outlook
+	tried     bool
 	due, wait int64 // the effort from which it may be tried, and how much longer to wait after a poor try
 	// A loop that holds pardos is judged by the steps and the work since it was last looked at.
 	steps, work int64
@@ -134,6 +135,11 @@ func (m *Machine) attempt(frame *eval.Frame, stmt *code.Stmt, c *candidate, unti
 	}
 	if node := m.thread.node; node != nil {
 		request.Compute = &node.request.Compute
+	}
+	if !c.tried { // compiled code has no use for the buffers of lock-step
+		c.tried = true
+		m.forget()
+		m.heap.Memory.Shed()
 	}
 	o := m.compiler().Run(&request)
 	if s.wasted += o.Wasted; o.Err != nil {

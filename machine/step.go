@@ -175,8 +175,7 @@ func (m *Machine) takeStep(phase frames.Phase) *diag.Error {
 // evaluate runs the roster's statements, which cost some effort besides their own.
 func (m *Machine) evaluate(effort int64, logging eval.Logging) *diag.Error {
 	if m.freedMuch {
-		m.evaluator.Forget()
-		m.freedMuch = false
+		m.forget()
 	}
 	if err := m.meter.Spend(effort + m.roster.Effort); err != nil {
 		return m.placed(err, m.roster.First())
@@ -189,6 +188,13 @@ func (m *Machine) evaluate(effort int64, logging eval.Logging) *diag.Error {
 	}
 	m.audience.follower.After(m.roster)
 	return nil
+}
+
+// forget lets go of all that the last step has touched.
+func (m *Machine) forget() {
+	m.evaluator.Forget()
+	m.judge.Forget()
+	m.step.Reads, m.step.Writes, m.freedMuch = nil, nil, false
 }
 
 // rule has the step judged and its writes stored, and then writes its lines.

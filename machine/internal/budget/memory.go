@@ -60,6 +60,17 @@ func (m *Memory) Reserve(bytes int64) *diag.Error {
 	return nil
 }
 
+// Shed gives the idle buffers back to the system, if they are many.
+func (m *Memory) Shed() {
+	const many = 4 << 20
+	if m.Words.idle+m.Offsets.idle > many {
+		m.Words.drain()
+		m.Offsets.drain()
+		debug.FreeOSMemory()
+		m.garbage = 0
+	}
+}
+
 // Release takes back what Reserve counted.
 func (m *Memory) Release(bytes int64) {
 	m.Add(-bytes)

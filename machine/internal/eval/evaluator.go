@@ -99,10 +99,12 @@ func (e *Evaluator) runPages(w *worker, r *frames.Roster, logging Logging, host 
 
 // Forget lets go of the last roster's records, and of all cells that the workers have borrowed.
 func (e *Evaluator) Forget() {
+	e.Records, e.byParty = nil, nil
 	for _, w := range e.workers {
 		if w != nil {
 			w.begin()
 			clear(w.regs)
+			w.records, w.runs = nil, nil
 		}
 	}
 }

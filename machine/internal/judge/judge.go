@@ -236,3 +236,9 @@ func storeAll(writes []*Record) {
 		}
 	}
 }
+
+// Forget lets go of the records of the last step.
+func (j *Judge) Forget() {
+	j.trials, j.pieces = nil, nil
+	clear(j.byReference)
+}
