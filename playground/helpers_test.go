@@ -99,7 +99,7 @@ func openOn(t *testing.T, b *browsertest.Browser, server http.Handler, fragment 
 	return p
 }
 
-// linkTo makes a link in the way that docs/playground.md describes.
+// linkTo makes a link in the way that docs/instructors/hosting.md describes.
 func linkTo(program string) string {
 	var packed bytes.Buffer
 	packer := zlib.NewWriter(&packed)

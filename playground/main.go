@@ -1,7 +1,7 @@
 // Command playground builds the playground, a static site, and serves it on localhost or writes it to a folder.
 //
-// The site's pages are in page, and its Go code, which runs as WebAssembly, in internal. docs/playground.md
-// describes both.
+// The site's pages are in page, and its Go code, which runs as WebAssembly, in internal.
+// docs/contributors/architecture.md describes both.
 package main
 
 import (

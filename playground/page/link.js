@@ -1,5 +1,5 @@
-// Links, whose fragment holds a program with its settings, so that no server sees it. docs/playground.md
-// lists the keys. Whatever is in a link is untrusted.
+// Links, whose fragment holds a program with its settings, so that no server sees it.
+// docs/instructors/hosting.md lists the keys. Whatever is in a link is untrusted.
 
 /** @import {Program, Source} from "./types.js" */
 import catalog from "built:catalog";
