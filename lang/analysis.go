@@ -80,6 +80,11 @@ func analyze(top *check.Top, lent vet.Lent, parts ...Part) *Analysis {
 		a.Warnings = append(a.Warnings, vet.Warnings(program, views)...).InOrder()
 	} else {
 		top.Forget(stale)
+		for _, v := range program.Globals {
+			if len(views.Of(v)) > 0 {
+				v.Owner = views.Owner(v)
+			}
+		}
 	}
 	a.program, program.Warnings = sync.OnceValue(func() *ir.Program { finish(); return program }), a.Warnings
 	return a

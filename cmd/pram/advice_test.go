@@ -28,7 +28,8 @@ type verdict struct {
 func (a attempt) run(t *testing.T, loop string) (v verdict) {
 	t.Helper()
 	text := fmt.Sprintf("model %s\nproc larger(a, b) { return max(a, b) }\nproc raise(P, Q, k, x) { P[k] = max(Q[k], x) }\n"+
-		"input A: int[n]\nvar C = [2, 2]\nlet Same = C[0..1]\noutput d = %s\n%s i in 0..<n { %s }\n", a.line, a.start, loop, a.body)
+		"input A: int[n]\nvar C = [2, 2]\nlet Same = C[0..1]\nlet Last = C[1..1]\n"+
+		"proc put_last(x) { C[1] = x }\nproc last() { return C[1] }\noutput d = %s\n%s i in 0..<n { %s }\n", a.line, a.start, loop, a.body)
 	if a.start == "C[1]" {
 		text += "d = C[1]\n"
 	}
@@ -87,6 +88,9 @@ func TestFollowingTheAdviceGivesTheRightAnswer(t *testing.T) {
 		{"C[1]", "C[i % 2] = max(Same[i % 2], A[i])", true},
 		{"C[1]", "raise(C, C, i % 2, A[i])", true},
 		{"C[1]", "let k = A[i] % 2; C[k] += 1", true},
+		{"C[1]", "Last[0] = max(C[1], A[i])", true},
+		{"C[1]", "if A[i] > Last[0] { C[1] = A[i] }", true},
+		{"C[1]", "Last[0] = C[1] + 1", false},
 		{"2", "d *= A[i]", false},
 		{"2", "d = 2 * d", false},
 		{"2", "d = A[i] - d", false},
@@ -147,4 +151,22 @@ func TestWritesThatUpdateNothingGetTheWeakestPolicyAndNoWarning(t *testing.T) {
 		v := a.run(t, "pardo")
 		assert.Empty(t, v.Error.Help+strings.Join(v.Notes, ""), body)
 	}
+}
+
+// Where the text does not show which cell a value comes from, nothing is said that needs to know.
+func TestNoPolicyIsProposedForWhatMayBeAnUpdate(t *testing.T) {
+	for _, body := range []string{
+		"C[1] = max(C[n - 5], A[i])",
+		"C[1] = max(last(), A[i])",
+		"put_last(max(Last[0], A[i]))",
+		"var T = [C[1], A[i]]; C[1] = max(T[0], T[1])",
+		"Last[0] = C[0] + A[i]",
+	} {
+		help := attempt{"C[1]", body, "crew", ""}.run(t, "pardo").Error.Help
+		assert.Contains(t, help, "may be computed from the cell", body)
+		assert.NotContains(t, help, "crcw", body)
+	}
+	notes := attempt{"C[1]", "Last[0] = max(C[0], A[i])", "crcw-arbitrary", ""}.run(t, "pardo").Notes
+	require.Len(t, notes, 1)
+	assert.Contains(t, notes[0], "If they also read it")
 }

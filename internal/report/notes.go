@@ -22,8 +22,11 @@ func Notes(r *pram.Result) (list []string) {
 		if r.Model.Writes == machine.Sum {
 			outcome = "added up their results"
 		}
-		list = append(list, fmt.Sprintf(
-			"At %s, processors updated one cell together and %s %s. To apply them all, %s.", lost.At, r.Model, outcome, lost.Advice))
+		format := "At %s, processors updated one cell together and %s %s. To apply them all, %s."
+		if lost.Presumed {
+			format = "At %s, processors wrote one cell together. If they also read it, through another view of its array, %s %s. To apply them all, %s."
+		}
+		list = append(list, fmt.Sprintf(format, lost.At, r.Model, outcome, lost.Advice))
 	}
 	if r.Tangled {
 		list = append(list, "The procs call each other in too many ways for each to be given its cost.")

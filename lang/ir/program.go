@@ -43,6 +43,8 @@ type Var struct {
 	// Resizable marks an array of one dimension that a Replace, a Recv or a Transfer may give other
 	// cells. Only the frame that declares it does so, and no view of the old cells is used afterwards.
 	Resizable bool
+	// Owner is Views.Owner of a top-level view in a session, for later entries, which do not see its Let.
+	Owner *Var
 }
 
 // FilterName is the Name of every proc that does a filter's work.

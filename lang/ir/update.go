@@ -24,63 +24,55 @@ const (
 )
 
 // Updates finds the writes that depend on their cell's old value, by the places of their targets.
-// It goes by the text: it follows local variables, arguments, and other names for the cells of an array.
-func (p *Program) Updates() map[diag.Span]Update {
-	f := &updateFinder{found: map[diag.Span]Update{}, sources: map[*Var][]Expr{}, named: map[*Var]Expr{}, twins: map[*Var]*Var{}}
-	p.Inspect(f.findTwins)
+// It goes by the text, and follows local variables and arguments. A write is only presumed to be an
+// update if it reads its array under another name, where the subscripts do not tell which cell is meant.
+func (p *Program) Updates() (found map[diag.Span]Update, presumed map[diag.Span]bool) {
+	f := &updateFinder{
+		found: map[diag.Span]Update{}, presumed: map[diag.Span]bool{},
+		views: p.Views(), sources: map[*Var][]Expr{}, named: map[*Var]Expr{}, twins: map[*Var]*Var{},
+	}
 	f.block(p.Main)
 	for _, proc := range p.Procs {
 		f.block(proc.Body)
 	}
-	return f.found
+	return f.found, f.presumed
 }
 
 type updateFinder struct {
-	found   map[diag.Span]Update
-	sources map[*Var][]Expr // what each scalar has been computed from, so far
-	named   map[*Var]Expr   // the value of each `let`
-	twins   map[*Var]*Var   // for an array, an earlier name under which its cells have the same indices
-	guards  []Expr          // the conditions around the statement at hand
+	found    map[diag.Span]Update
+	presumed map[diag.Span]bool
+	views    *Views
+	sources  map[*Var][]Expr // what each scalar has been computed from, so far
+	named    map[*Var]Expr   // the value of each `let`
+	twins    map[*Var]*Var   // for a parameter, an earlier one that some call gives the same array
+	guards   []Expr          // the conditions around the statement at hand
+	presumes bool            // that a cell under another name for the target's array is the target
 }
 
-// findTwins notes the arrays that `let` names again, and the parameters that a call gives one array.
-func (f *updateFinder) findTwins(node Node) bool {
-	switch s := node.(type) {
-	case *Let:
-		for k, v := range s.Vars {
-			if array := f.arrayOf(s.Values[k]); v != nil && array != nil && !v.Mutable {
-				f.twins[v] = array
-			}
-		}
-	case *Call:
-		takers := map[*Var]*Var{}
-		for k, arg := range s.Args {
-			if array, param := f.arrayOf(arg), s.Proc.Params[k]; array != nil {
-				if takers[array] = cmp.Or(takers[array], param); takers[array] != param {
-					f.twins[param] = takers[array]
-				}
-			}
-		}
-	}
-	return true
-}
-
-// arrayOf is the array that an expression names, whole or from index 0, or is nil.
+// arrayOf is the first name of the array that holds a cell or a view.
 func (f *updateFinder) arrayOf(e Expr) *Var {
-	switch e := e.(type) {
-	case *Name:
-		if e.T.IsArray() {
-			return f.firstName(e.Var)
-		}
-	case *Slice:
-		if from, fixed := e.From.(*Const); fixed && from.Word == 0 && e.By == nil {
-			return f.arrayOf(e.Array)
-		}
+	for _, base := range Bases(e) {
+		return cmp.Or(f.twins[f.views.Owner(base)], f.views.Owner(base))
 	}
 	return nil
 }
 
-func (f *updateFinder) firstName(v *Var) *Var { return cmp.Or(f.twins[v], v) }
+func (f *updateFinder) findTwins(s *Call) {
+	takers := map[*Var]*Var{}
+	for k, arg := range s.Args {
+		if array, param := f.arrayOf(arg), s.Proc.Params[k]; array != nil && param.Type.IsArray() {
+			if takers[array] = cmp.Or(takers[array], param); takers[array] != param {
+				f.twins[param] = takers[array]
+			}
+		}
+	}
+}
+
+// mayMeet reports whether two elements are of one array, under different names.
+func (f *updateFinder) mayMeet(a, b Expr) bool {
+	_, isElement := a.(*Index)
+	return isElement && IsReference(a) && IsReference(b) && f.arrayOf(a) != nil && f.arrayOf(a) == f.arrayOf(b) && f.firstName(Bases(a)[0]) != f.firstName(Bases(b)[0])
+}
 
 func (f *updateFinder) block(b Block) { b.Inspect(f.visit) }
 
@@ -101,6 +93,7 @@ func (f *updateFinder) visit(node Node) bool {
 			f.sources[v] = []Expr{s.Value}
 		}
 	case *Call:
+		f.findTwins(s)
 		for _, v := range s.Results {
 			f.sources[v] = s.Args
 		}
@@ -119,8 +112,7 @@ func (f *updateFinder) visit(node Node) bool {
 
 func (f *updateFinder) assign(s *Assign) {
 	for k, target := range s.Targets {
-		value := s.Values[min(k, len(s.Values)-1)]
-		written := target
+		value, written := s.valueFor(k), target
 		if field, ok := target.(*Field); ok {
 			target = field.Tuple
 		}
@@ -131,6 +123,12 @@ func (f *updateFinder) assign(s *Assign) {
 			continue
 		}
 		update := f.classify(s.Op, written, value)
+		if update == NoUpdate {
+			update = f.presume(written, value)
+			if update != NoUpdate {
+				f.presumed[target.Span()], f.presumed[written.Span()] = true, true
+			}
+		}
 		if other, again := f.found[target.Span()]; again && other != update {
 			update = Rewrite // the instances of a proc differ
 		}
@@ -138,6 +136,16 @@ func (f *updateFinder) assign(s *Assign) {
 			f.found[target.Span()], f.found[written.Span()] = update, update
 		}
 	}
+}
+
+// presume classifies a write as if it read its own cell under the other name.
+func (f *updateFinder) presume(target, value Expr) Update {
+	f.presumes = true
+	defer func() { f.presumes = false }()
+	if update := f.classify(0, target, value); update != Addition {
+		return update
+	}
+	return Rewrite // `+=` would be wrong if it is another cell after all
 }
 
 func (f *updateFinder) classify(op Op, target, value Expr) Update {
@@ -306,6 +314,9 @@ func (f *updateFinder) same(a, b Expr) bool {
 			continue
 		}
 		a, b := f.meaning(pairs[k][0]), f.meaning(pairs[k][1])
+		if f.presumes && f.mayMeet(a, b) {
+			continue
+		}
 		left, right := operands(a, nil), operands(b, nil)
 		if k == mostLinks || len(left) != len(right) || !f.sameNode(a, b) {
 			return false
@@ -321,6 +332,14 @@ func (f *updateFinder) sameName(a, b Expr) bool {
 	x, isName := a.(*Name)
 	y, isOther := b.(*Name)
 	return isName && isOther && f.firstName(x.Var) == f.firstName(y.Var)
+}
+
+// firstName sees through `let V = A`.
+func (f *updateFinder) firstName(v *Var) *Var {
+	if name, ok := f.named[v].(*Name); ok && name.T.IsArray() {
+		return name.Var
+	}
+	return v
 }
 
 // sameNode compares two expressions without their operands.

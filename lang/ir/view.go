@@ -1,12 +1,16 @@
 package ir
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Views says which array variables may be other names for the cells of which. It follows `let`,
 // slices, `? :` and the results of procs. A parameter counts as an array of its own.
 type Views struct {
 	program  *Program
 	of       map[*Var][]*Var    // the variables that each is directly a view of
+	passed   map[*Var][]*Var    // the same for a parameter, over all calls
 	returned map[*Proc][][]*Var // for each result, the parameters and top-level arrays that it may be a view of
 }
 
@@ -14,7 +18,7 @@ type Views struct {
 func (p *Program) Views() *Views {
 	v := &Views{program: p, of: map[*Var][]*Var{}, returned: map[*Proc][][]*Var{}}
 	for grew := true; grew; { // only recursion needs more than two rounds
-		grew = false
+		grew, v.passed = false, map[*Var][]*Var{}
 		visited := map[*Proc]bool{}
 		var survey func(block Block, owner *Proc)
 		survey = func(block Block, owner *Proc) {
@@ -52,6 +56,11 @@ func (v *Views) note(stmt Stmt, owner *Proc) bool {
 			}
 		}
 	case *Call:
+		for k, param := range s.Proc.Params {
+			if param.Type.IsArray() {
+				v.passed[param] = append(v.passed[param], Bases(s.Args[k])...)
+			}
+		}
 		for i, roots := range v.returned[s.Proc][:min(len(s.Results), len(v.returned[s.Proc]))] {
 			v.of[s.Results[i]] = inCaller(s, roots)
 		}
@@ -107,6 +116,17 @@ func Bases(e Expr) []*Var {
 // Of lists the variables that one is directly a view of.
 func (v *Views) Of(view *Var) []*Var { return v.of[view] }
 
+// Owner is the array whose cells a view shows, or one of them if there is a choice.
+func (v *Views) Owner(view *Var) *Var {
+	for range mostLinks {
+		if len(v.of[view]) == 0 {
+			break
+		}
+		view = v.of[view][0]
+	}
+	return cmp.Or(view.Owner, view)
+}
+
 // closure adds to some variables all that some edges lead to.
 func closure(vars []*Var, edges ...map[*Var][]*Var) (all []*Var) {
 	seen := map[*Var]bool{}
@@ -125,7 +145,6 @@ func closure(vars []*Var, edges ...map[*Var][]*Var) (all []*Var) {
 // views and parameters.
 func (v *Views) Written() []*Var {
 	var targets []*Var
-	passed := map[*Var][]*Var{}
 	note := func(stmt Stmt) {
 		switch s := stmt.(type) {
 		case *Assign:
@@ -142,15 +161,11 @@ func (v *Views) Written() []*Var {
 			} else {
 				targets = append(targets, Bases(s.Local)...)
 			}
-		case *Call:
-			for k, param := range s.Proc.Params {
-				passed[param] = append(passed[param], Bases(s.Args[k])...)
-			}
 		}
 	}
 	eachStmt(v.program.Main, note)
 	for _, proc := range v.program.Procs {
 		eachStmt(proc.Body, note)
 	}
-	return closure(targets, v.of, passed)
+	return closure(targets, v.of, v.passed)
 }

@@ -18,6 +18,7 @@ type remedy struct {
 	policy  Policy // Exclusive if there is none
 	rewrite string // what else must change in the program
 	effect  string // what the policy does, to all the program's concurrent writes
+	unsure  bool   // whether the writes are updates at all
 }
 
 const (
@@ -41,6 +42,9 @@ func remedyFor(update ir.Update) remedy {
 
 // advise adds a remedy to a conflict.
 func (j *Judge) advise(err *diag.Error, r remedy, concurrentReads bool) *diag.Error {
+	if r.unsure {
+		return err.Hint("%s; the values may be computed from the cell's old one, and then a policy that keeps one of them would lose updates", reduceInstead)
+	}
 	if r.policy == Exclusive {
 		return err.Hint("%s; pram knows of no write policy that would keep all these updates", reduceInstead)
 	}
@@ -62,10 +66,19 @@ func (d *dispute) remedy() remedy {
 		return remedy{}
 	case (update == ir.NoUpdate || update == ir.Selection) && d.find(d.first.differs).record == nil:
 		return remedy{policy: Common}
+	case update == ir.NoUpdate && d.feedsBack(), update == ir.Rewrite && d.judge.presumed[d.first.at()]:
+		return remedy{unsure: true}
 	case update == ir.NoUpdate:
 		return remedy{policy: Arbitrary, effect: ", if any one of the values will do"}
 	}
 	return remedyFor(update)
+}
+
+// feedsBack reports whether a value that is written to the cell may be computed from the cell.
+func (d *dispute) feedsBack() bool {
+	places := map[diag.Span]bool{}
+	d.find(func(t touch) bool { places[t.at()] = true; return false })
+	return d.judge.program.FeedsBack(places)
 }
 
 // repeatable reports whether making an update twice is the same as making it once.
@@ -77,15 +90,16 @@ func (j *Judge) updateOf(r *Record) ir.Update { return j.updateAt(r.Access) }
 
 func (j *Judge) updateAt(access *code.Access) ir.Update {
 	if j.updates == nil {
-		j.updates = j.program.Updates()
+		j.updates, j.presumed = j.program.Updates()
 	}
 	return j.updates[access.At]
 }
 
 // LostUpdate is a place where processors updated one cell together, and not all the updates counted.
 type LostUpdate struct {
-	At     diag.Span // its File is nil if there was none
-	Advice string    // how to keep them all
+	At       diag.Span // its File is nil if there was none
+	Presumed bool      // the value is read through another name for the array, perhaps from another cell
+	Advice   string    // how to keep them all
 }
 
 // MayLose reports whether the run's first lost update could still come from a write that meets another.
@@ -129,5 +143,5 @@ func (j *Judge) lose(r *Record) {
 	if cure := remedyFor(j.updateOf(r)); cure.policy != Exclusive {
 		advice = "use " + cure.rewrite + j.choosing(Model{j.rules.Model.ConcurrentReads, cure.policy})
 	}
-	j.LostUpdate = LostUpdate{r.Access.Operation, advice}
+	j.LostUpdate = LostUpdate{r.Access.Operation, j.presumed[r.Access.At], advice}
 }

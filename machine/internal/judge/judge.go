@@ -53,12 +53,13 @@ type Judge struct {
 	Needs      Model // the weakest model that allows the steps so far
 	LostUpdate LostUpdate
 
-	rules   Rules
-	program *ir.Program
-	updates map[diag.Span]ir.Update
-	heap    *heap.Heap
-	meter   *budget.Meter
-	crew    *cores.Crew
+	rules    Rules
+	program  *ir.Program
+	updates  map[diag.Span]ir.Update
+	presumed map[diag.Span]bool // among the updates
+	heap     *heap.Heap
+	meter    *budget.Meter
+	crew     *cores.Crew
 
 	step           *Step
 	markers        []*marker // by core
