@@ -84,9 +84,10 @@ func BenchmarkCheck(b *testing.B) {
 		"pardos":  "pardo i in 0..<n { A[i] = A[i] * %d + %d }\n",
 		"filters": "let R%d = [e for e in A if e < %d]\n",
 		"lambdas": "let s%d = reduce(A, (a, b) => a + b + %d)\n",
+		"sorts":   "sort_by(A, x => x * %d + %d)\n",
 		"errors":  "let R%d = [e for e in Missing%d]\n",
 	} {
-		file := diag.NewFile(name, "import prefix; input A: int[n]\n"+numbered(line, 999))
+		file := diag.NewFile(name, "import prefix; import sort; input A: int[n]\n"+numbered(line, 999))
 		b.Run("1000 lines of "+name, func(b *testing.B) {
 			for b.Loop() {
 				require.Equal(b, name == "errors", len(lang.Analyze(file, lang.Options{Library: stdlib.FS}).Errors) > 0)

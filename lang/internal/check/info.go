@@ -47,16 +47,16 @@ type Instance struct {
 
 func newMain(tree *syntax.File) *Instance {
 	in := &Instance{File: tree.Text.File, Tree: tree}
-	in.clear()
+	in.clear(tree.Text.To - tree.Text.From)
 	return in
 }
 
 // GivesData reports whether the results are data.
 func (in *Instance) GivesData() bool { return in.givesData.holds }
 
-// clear forgets what an attempt found.
-func (in *Instance) clear() {
-	in.Exprs, in.Objects = map[syntax.Expr]*Operand{}, map[syntax.Node]*Object{}
+// clear forgets what an attempt found, and makes room for the records of so many bytes of text.
+func (in *Instance) clear(bytes int) {
+	in.Exprs, in.Objects = make(map[syntax.Expr]*Operand, bytes/4), make(map[syntax.Node]*Object, bytes/8)
 	in.Calls, in.Inputs = map[syntax.Expr]*Call{}, map[*syntax.Decl]*ir.Input{}
 	in.Seen, in.Sizes, in.Rest, in.errors, in.warnings, in.calls = nil, nil, Rest{}, nil, nil, nil
 }

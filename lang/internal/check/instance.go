@@ -147,7 +147,7 @@ func (in *Instance) isStuck() bool {
 // attempt checks an instance once, with the best guess at its results.
 func (u *unit) attempt(in *Instance) {
 	guess := u.guess(in.key)
-	in.clear()
+	in.clear(0)
 	in.Results, in.reentered = guess, false
 	b := u.newBody(in, in.key.proc.module)
 	b.procBody()

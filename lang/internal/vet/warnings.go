@@ -12,7 +12,10 @@ import (
 
 // Warnings finds the outputs that are never assigned, and the inputs that are never read.
 func Warnings(p *ir.Program, views *ir.Views) (warnings diag.List) {
-	blank, used := map[*ir.Var]bool{}, map[*ir.Var]bool{}
+	blank, unread := map[*ir.Var]bool{}, map[*ir.Var]bool{}
+	for _, input := range p.Inputs {
+		unread[input.Var] = true
+	}
 	for _, stmt := range p.Main {
 		if declare, ok := stmt.(*ir.Declare); ok {
 			blank[declare.Var] = true
@@ -24,13 +27,13 @@ func Warnings(p *ir.Program, views *ir.Views) (warnings diag.List) {
 		delete(blank, v)
 	}
 	for _, v := range p.Outputs {
-		if used[v] = true; blank[v] {
+		if delete(unread, v); blank[v] {
 			warnings = append(warnings, neverAssigned(v.At))
 		}
 	}
-	p.Inspect(func(node ir.Node) bool { return noteReads(node, used) })
+	p.Inspect(func(node ir.Node) bool { return noteReads(node, unread) })
 	for _, input := range p.Inputs {
-		if v := input.Var; !used[v] {
+		if v := input.Var; unread[v] {
 			warnings = append(warnings, neverRead(v.At))
 		}
 	}
@@ -80,15 +83,15 @@ func neverRead(name diag.Span) *diag.Error {
 }
 
 // noteReads counts every use of a variable as a read, unless it is only what `=` writes to.
-func noteReads(node ir.Node, used map[*ir.Var]bool) bool {
+func noteReads(node ir.Node, unread map[*ir.Var]bool) bool {
 	inspect := func(exprs []ir.Expr) {
 		for _, e := range exprs {
-			ir.Inspect(e, func(node ir.Node) bool { return noteReads(node, used) })
+			ir.Inspect(e, func(node ir.Node) bool { return noteReads(node, unread) })
 		}
 	}
 	switch n := node.(type) {
 	case *ir.Name:
-		used[n.Var] = true
+		delete(unread, n.Var)
 	case *ir.Assign:
 		if n.Op != 0 {
 			break
@@ -105,5 +108,5 @@ func noteReads(node ir.Node, used map[*ir.Var]bool) bool {
 		}
 		return false
 	}
-	return true
+	return len(unread) > 0
 }
