@@ -256,6 +256,23 @@ func TestShortcutsChangeNothingInTheExamples(t *testing.T) {
 	}
 }
 
+// The arms of a small program end before a second core has woken, so this takes large ones.
+func TestCoresThatShareArmsCountAsOneDoes(t *testing.T) {
+	for name, n := range map[string]int64{
+		"examples/merge_sort": 1 << 15, "bench/programs/filter_quicksort": 1 << 12, "bench/programs/fourier": 1 << 13, "bench/programs/block_product": 64,
+	} {
+		source, err := os.ReadFile("../" + name + ".pram")
+		require.NoError(t, err)
+		p, c := compile(t, string(source)), Config{Procs: 7, Cores: 4, Profile: true, Values: map[string]Value{"n": Int(n)}, tuning: defaultTuning()}
+		c.tuning.compile = never
+		want := observe(t, p, c)
+		c.tuning.compile = always
+		for range 3 {
+			require.Equal(t, want, observe(t, p, c), name)
+		}
+	}
+}
+
 // Lock-step would give the same answers, so only this shows that compiled code has stopped getting through.
 func TestCompiledCodeGetsThrough(t *testing.T) {
 	t.Parallel()

@@ -90,7 +90,10 @@ func (a *attempt) serve(instance int, in [wasm.HostArgs]int64) (result, fault in
 // replay returns the time at which a phase ends. Some cores have counted, from a given one on.
 func (a *attempt) replay(d *desk, core int, root *rootShape, children, start int64, cores int) (end, fault int64) {
 	r := &d.replay
-	*r = replay{memory: a.memory, timeline: &d.timeline, records: r.records[:0], cores: cores, interrupted: a.engine.options.Interrupted, pending: arith.Truth(root.inArm)}
+	*r = replay{
+		memory: a.memory, timeline: &d.timeline, records: r.records[:0], regions: r.regions,
+		cores: cores, interrupted: a.engine.options.Interrupted, pending: arith.Truth(root.inArm),
+	}
 	if root.taped {
 		r.tapes, r.cores, children = &d.tapes, 0, d.tapes.rewind(a.memory, core, children)
 	}

@@ -11,6 +11,7 @@ import (
 // from each to the next, as most subscripts do. Those operations are taken out of the statements.
 // The first kind is done once. The second is checked for the first child and the last, and then
 // cannot fail for those between. The same two children show whether writes can meet anything.
+// What the passes of a loop compute alike is taken out of the loop likewise.
 
 // opening is the operations that every child carries out, and that can be taken out.
 type opening struct {

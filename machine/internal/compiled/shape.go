@@ -17,7 +17,7 @@ import (
 // shape is the statements of a team, reduced to what takes time or memory.
 type shape []*turn
 
-// turn is one statement, or several whose steps all processors take alike.
+// turn is one statement, or several whose steps all processors take alike. Several cores may replay it at once.
 type turn struct {
 	kind     code.StmtKind
 	steps    int64
@@ -27,8 +27,7 @@ type turn struct {
 	inner    []shape
 	callee   *shaper
 	target   *turn
-	bytes    int   // of a loop's records
-	left     int64 // during a replay, how many have left a region
+	bytes    int // of a loop's records
 }
 
 // shaper lays out the records of one phase, or of one proc.
@@ -166,7 +165,8 @@ type replay struct {
 	timeline *timeline
 	records  []int // a stack of them: each core has its own, and 0 stands for none
 	cores    int
-	tapes    *tapes // if the children have kept those instead
+	regions  []region // that it is inside, the innermost last
+	tapes    *tapes   // if the children have kept those instead
 
 	interrupted func() bool
 	blocks      int64 // that it has gone through
@@ -174,6 +174,12 @@ type replay struct {
 	pending     int64 // counts the arms, of an `if` or a `pardo { }`, that have yet to go back in time
 
 	active, from, to int64 // the latest steps, which the next may continue
+}
+
+// region is one that some processors have left.
+type region struct {
+	turn *turn
+	left int64
 }
 
 // phase returns the time at which the last of n processors is done. Their parent waits until then.
@@ -260,10 +266,10 @@ func (r *replay) turn(turn *turn, n, t int64) (remaining, end int64) {
 		otherwise, elseEnd := r.block(turn.inner[1], n-count, t)
 		return then + otherwise, max(thenEnd, elseEnd)
 	case code.Region:
-		outer := turn.left // the proc may be calling itself
-		turn.left = 0
+		depth := len(r.regions)
+		r.regions = append(r.regions, region{turn: turn})
 		n, t = r.block(turn.inner[0], n, t)
-		n, turn.left = n+turn.left, outer
+		n, r.regions = n+r.regions[depth].left, r.regions[:depth]
 	case code.Arms:
 		end, r.pending = t, r.pending+int64(len(turn.inner))
 		for _, arm := range turn.inner {
@@ -282,8 +288,11 @@ func (r *replay) turn(turn *turn, n, t int64) (remaining, end int64) {
 		_, t = r.block(turn.callee.shape, n, t)
 		r.records = r.records[:len(r.records)-r.cores]
 	case code.Leave:
-		if turn.target != nil { // or else it is unfolded
-			turn.target.left += count
+		for k := len(r.regions) - 1; turn.target != nil; k-- { // or else it is unfolded
+			if r.regions[k].turn == turn.target {
+				r.regions[k].left += count
+				break
+			}
 		}
 		return n - count, t
 	case code.Loop:

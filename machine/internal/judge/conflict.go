@@ -8,6 +8,7 @@ import (
 	"pram/lang/diag"
 	"pram/lang/ir"
 	"pram/machine/internal/budget"
+	"pram/machine/internal/code"
 	"pram/machine/internal/frames"
 	"pram/machine/internal/heap"
 )
@@ -29,7 +30,7 @@ func (t touch) at() diag.Span { return t.record.Access.At }
 // written is the value that the processor names: a whole cell, or some of its fields.
 func (t touch) written() ir.Value {
 	whole := t.record.Written(t.lane)
-	if !slices.Contains(t.record.Access.Fields, -1) {
+	if !slices.Contains(t.record.Access.Fields, code.None) {
 		return whole
 	}
 	var part ir.Value
