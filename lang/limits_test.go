@@ -2,6 +2,7 @@ package lang_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -93,5 +94,26 @@ func BenchmarkCheck(b *testing.B) {
 				require.Equal(b, name == "errors", len(lang.Analyze(file, lang.Options{Library: stdlib.FS}).Errors) > 0)
 			}
 		})
+	}
+}
+
+// A proc of the library is checked once for functions that give the same, and each must still count for itself.
+func TestFunctionsThatShareALibraryProcStayApart(t *testing.T) {
+	const start = "import prefix\ninput A: int[4]\ninput k: int\nprint(fold(A, (a, b) => a + b, 0))\n"
+	for line, want := range map[string]string{
+		"print(fold(A, (a, b) => a + k, 0))":                                      "",
+		"print(fold(A, (a, b) => a * b, 0))":                                      "`k` is never read",
+		"print(fold(A, (a, b) => a < k, 0))":                                      "but this is a bool",
+		"print(fold(A, (a, b) => a + k + id, 0))":                                 "only in an `spmd` block",
+		"output B: int[4]\nscan(A, (a, b) => a + k)\nscan(B, (a, b) => b)":        "",
+		"var F: int[]\nlet V = F\nF = [k]\nprint(fold(A, (a, b) => a * b, 0))":    "",
+		"var F: int[]\nlet V = F\nF = [k]\nprint(fold(A, (a, b) => a * V[0], 0))": "`V` is a view",
+	} {
+		a := lang.Analyze(diag.NewFile("", start+line), lang.Options{Library: stdlib.FS})
+		if found := slices.Concat(a.Errors, a.Warnings); want == "" {
+			assert.Empty(t, found, line)
+		} else {
+			assert.ErrorContains(t, found.Err(), want, line)
+		}
 	}
 }

@@ -108,7 +108,7 @@ func (b *body) callProc(e syntax.Expr, f *Func, args []argument) *Operand {
 		}
 		return b.operand(e, unknown, nil)
 	}
-	call := &Call{caller: b, function: f, at: b.at(e), isData: &fact{}}
+	call := &Call{node: e, caller: b, function: f, at: b.at(e), isData: &fact{}}
 	if call.args = b.fit(p, args); slices.ContainsFunc(call.args, argument.isUnknown) {
 		if !p.givesValue {
 			return b.operand(e, Type{}, nil)

@@ -3,7 +3,7 @@
 // builds no code. Package lower does that, from these records.
 //
 // A proc is checked anew for each set of argument types and kinds, when a call first needs it, and
-// each such Instance has records of its own. The main program is an instance too. A recursive proc
+// each such Instance has records of its own (but see share.go). The main program is an instance too. A recursive proc
 // is checked with a guess at its result, and again until the guess holds (instance.go).
 //
 // Whether a variable is data can depend on any later line, so the walk only notes what follows

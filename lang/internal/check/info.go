@@ -31,6 +31,7 @@ type Instance struct {
 	Proc *syntax.Proc // nil for the main program; a lambda is given one that returns its body
 	Runs bool         // the main program reaches it; otherwise its arguments are only presumed to be known
 
+	Model   *Instance // whose records and variables this one shares, all but the Calls; or nil
 	Exprs   map[syntax.Expr]*Operand
 	Objects map[syntax.Node]*Object    // what each Ident declares or names, and what each Name means
 	Calls   map[syntax.Expr]*Call      // of procs and lambdas, and the one that a filter stands for
@@ -99,6 +100,7 @@ type Call struct {
 	Callee *Instance
 	Seen   []*Object // the caller's variables for the callee's Seen
 
+	node      syntax.Expr
 	caller    *body
 	function  *Func
 	args      []argument

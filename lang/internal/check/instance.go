@@ -27,6 +27,7 @@ type progress struct {
 	calls     []*Call
 	effects   effects
 	givesData fact
+	effort    int // of its own body
 
 	serial    int  // orders instances as they were created
 	restsOn   int  // the serial of the oldest unfinished instance that it calls, directly or not
@@ -44,7 +45,8 @@ func (k instanceKey) anyKinds() instanceKey { return instanceKey{k.proc, k.types
 // instances is the part of a unit that keeps them.
 type instances struct {
 	byKey        map[instanceKey]*Instance
-	guesses      map[instanceKey][]Type // the results found so far, whatever the kinds
+	models       map[instanceKey]*Instance // the first of each shape
+	guesses      map[instanceKey][]Type    // the results found so far, whatever the kinds
 	counts       map[*proc]int
 	overruled    map[instanceKey]int
 	created      int
@@ -60,7 +62,10 @@ type instances struct {
 }
 
 func newInstances() instances {
-	return instances{byKey: map[instanceKey]*Instance{}, guesses: map[instanceKey][]Type{}, counts: map[*proc]int{}, overruled: map[instanceKey]int{}}
+	return instances{
+		byKey: map[instanceKey]*Instance{}, models: map[instanceKey]*Instance{},
+		guesses: map[instanceKey][]Type{}, counts: map[*proc]int{}, overruled: map[instanceKey]int{},
+	}
 }
 
 // freeze fixes the kinds of a call's arguments as they stand, and names the instance that takes them.
@@ -100,8 +105,12 @@ func (u *unit) instantiate(c *Call, caller *Instance) *Instance {
 		in.progress = progress{key: key, function: c.function, args: args, caller: caller, calledAt: c.at, serial: all.created, restsOn: all.created}
 		all.byKey[key] = in
 		all.created++
+		before := u.effort
 		u.infer(in)
-	} else {
+		if in.effort += u.effort - before; caller != nil && !caller.finished {
+			caller.effort -= u.effort - before
+		}
+	} else if !in.finished {
 		in.reentered = true
 	}
 	if !in.finished {
@@ -147,11 +156,12 @@ func (in *Instance) isStuck() bool {
 // attempt checks an instance once, with the best guess at its results.
 func (u *unit) attempt(in *Instance) {
 	guess := u.guess(in.key)
-	in.clear(0)
-	in.Results, in.reentered = guess, false
-	b := u.newBody(in, in.key.proc.module)
-	b.procBody()
-	in.Results = b.results(u.guess(in.key)) // which an instance for other kinds may have improved
+	if in.Results, in.reentered = guess, false; !u.share(in) {
+		in.clear(0)
+		b := u.newBody(in, in.key.proc.module)
+		b.procBody()
+		in.Results = b.results(u.guess(in.key)) // which an instance for other kinds may have improved
+	}
 	u.instances.guesses[in.key.anyKinds()] = in.Results
 	if in.reentered && !slices.Equal(in.Results, guess) {
 		u.instances.wrongGuesses++

@@ -69,7 +69,7 @@ func (b *body) declareSeveral(s *syntax.Decl) {
 	}
 	b.emit(all)
 	for i, name := range s.Names {
-		if v := all.Vars[i]; v != b.in.Objects[name].Var {
+		if v := all.Vars[i]; v != b.variable(b.in.Objects[name]) {
 			b.adopt(s, name, b.read(v, v.At), b.in.Exprs[s.Value].Items[i].Form.IsNew())
 		}
 	}
@@ -78,7 +78,7 @@ func (b *body) declareSeveral(s *syntax.Decl) {
 // adopt gives one name of a pattern its array: the same cells for `let`, or if nothing else has
 // them, and otherwise a copy.
 func (b *body) adopt(s *syntax.Decl, name *syntax.Ident, array ir.Expr, isNew bool) {
-	if v := b.in.Objects[name].Var; s.Keyword == "let" || isNew || name.Name == "_" {
+	if v := b.variable(b.in.Objects[name]); s.Keyword == "let" || isNew || name.Name == "_" {
 		b.emit(let(b.pos(s), v, array, false))
 	} else {
 		f := b.newFinder(b.pos(s))
@@ -145,7 +145,7 @@ func (b *body) dims(t *syntax.Type, bounds []ir.Expr) (dims []ir.Dim) {
 	}
 	switch at := b.at(t); {
 	case t.Rest:
-		return append(dims, b.rest(b.in.Rest.Array.Var, t)...)
+		return append(dims, b.rest(b.variable(b.in.Rest.Array), t)...)
 	case len(t.Unsized) > 0:
 		return []ir.Dim{{Low: integer(at, 0), Len: integer(at, 0)}}
 	}

@@ -20,28 +20,29 @@ import (
 	"pram/lang/syntax"
 )
 
-// Program lowers a program that has no errors. The procs that filters call are empty until finish
-// has run: they are most of the work, and hold nothing that a check looks for.
+// Program lowers a program that has no errors. Until finish has run, the procs that filters call are
+// empty, and further copies of a library's proc are sketches: a check needs no more of them.
 func Program(checked *check.Program) (program *ir.Program, finish func()) {
 	u := &unit{
 		checked: checked,
 		program: &ir.Program{
 			File: checked.Main[0].File, Model: checked.Model, Params: checked.Params, Outputs: checked.Outputs, Globals: checked.Globals,
 		},
-		procs: map[callee]*ir.Proc{}, regions: map[*ir.Var]int{}, literals: map[*ir.Var]*ir.Declare{},
+		procs: map[callee]*ir.Proc{}, first: map[*check.Instance]*ir.Proc{}, sites: map[*ir.Call]syntax.Expr{},
+		regions: map[*ir.Var]int{}, literals: map[*ir.Var]*ir.Declare{},
 	}
 	for _, part := range checked.Main {
 		u.program.Main = append(u.program.Main, (&body{unit: u, callee: callee{in: part}}).statements(part.Tree.Stmts)...)
 	}
-	u.lowerAll(&u.called)
+	drain(&u.called, u.lowerOrSketch)
 	u.findNeeds()
-	return u.program, func() { u.lowerAll(&u.disguised) }
+	return u.program, func() { drain(&u.later, u.lowerProc) }
 }
 
-// lowerAll empties a queue, which grows meanwhile.
-func (u *unit) lowerAll(queue *[]callee) {
+// drain empties a queue, which grows meanwhile.
+func drain(queue *[]callee, lower func(callee)) {
 	for ; len(*queue) > 0; *queue = (*queue)[1:] {
-		u.lowerProc((*queue)[0])
+		lower((*queue)[0])
 	}
 }
 
@@ -50,9 +51,11 @@ type unit struct {
 	checked    *check.Program
 	program    *ir.Program
 	procs      map[callee]*ir.Proc
-	called     []callee        // and not yet lowered, in the order of their first calls
-	disguised  []callee        // the same, for those that filters call
-	regions    map[*ir.Var]int // that declares each variable; 0 is the top level's
+	first      map[*check.Instance]*ir.Proc // of those that share the records of each instance
+	sites      map[*ir.Call]syntax.Expr     // of the calls in the library, but for its filters
+	called     []callee                     // and not yet lowered, in the order of their first calls
+	later      []callee                     // the same, for finish
+	regions    map[*ir.Var]int              // that declares each variable; 0 is the top level's
 	lastRegion int
 	literals   map[*ir.Var]*ir.Declare
 }
@@ -67,6 +70,7 @@ type callee struct {
 type body struct {
 	*unit
 	callee
+	copies map[*ir.Var]*ir.Var // of the variables of the instance's Model
 	out    ir.Block
 	region int // tells apart the main program and each pardo, proc and spmd block
 	calls  int // emitted so far
@@ -85,7 +89,13 @@ func (b *body) variable(obj *check.Object) *ir.Var {
 	if b.disguise != nil {
 		return b.disguise.variable(obj.Var)
 	}
-	return obj.Var
+	if b.in.Model == nil {
+		return obj.Var
+	}
+	if b.copies[obj.Var] == nil {
+		b.copies[obj.Var] = new(*obj.Var)
+	}
+	return b.copies[obj.Var]
 }
 
 func (b *body) pos(node syntax.Node) ir.Pos { return ir.Pos{At: b.at(node)} }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,7 +23,7 @@ func (u *unit) proc(c callee) *ir.Proc {
 			u.called = append(u.called, c)
 		} else {
 			c.disguise.rename(p, in)
-			u.disguised = append(u.disguised, c)
+			u.later = append(u.later, c)
 		}
 	}
 	return p
@@ -44,9 +45,11 @@ func (b *body) emitCall(e syntax.Expr, as *disguise, args []ir.Expr, keep bool) 
 	site, at := b.in.Calls[e], b.at(e)
 	call := &ir.Call{Pos: ir.Pos{At: at}, Proc: b.proc(callee{site.Callee, as}), Args: args}
 	for _, obj := range site.Seen {
-		call.Args = append(call.Args, b.read(obj.Var, at))
+		call.Args = append(call.Args, b.read(b.variable(obj), at))
 	}
-	b.emit(call)
+	if b.emit(call); as == nil && b.in.File.Library {
+		b.sites[call] = e
+	}
 	for i := 0; keep && i < len(call.Proc.Results); i++ {
 		call.Results = append(call.Results, b.temporary(at, call.Proc.Results[i], site.Callee.GivesData()))
 		results = append(results, b.read(call.Results[i], at))
@@ -70,8 +73,34 @@ func (b *body) several(node syntax.Expr) []ir.Expr {
 	return results
 }
 
+// lowerOrSketch lowers the first of the instances that share their records. For now each other one
+// gets the parameters and returns of that one, and its calls, which go to its own callees.
+func (u *unit) lowerOrSketch(c callee) {
+	p, model := u.procs[c], cmp.Or(c.in.Model, c.in)
+	first := u.first[model]
+	if first == nil {
+		u.first[model] = p
+		u.lowerProc(c)
+		return
+	}
+	p.Params, u.later = first.Params, append(u.later, c)
+	first.Body.Inspect(func(node ir.Node) bool {
+		switch s := node.(type) {
+		case *ir.Return:
+			p.Body = append(p.Body, s)
+		case *ir.Call:
+			if own := *s; u.sites[s] != nil {
+				own.Proc = u.proc(callee{in: c.in.Calls[u.sites[s]].Callee})
+				p.Body = append(p.Body, &own)
+			}
+		}
+		_, isExpr := node.(ir.Expr)
+		return !isExpr
+	})
+}
+
 func (u *unit) lowerProc(c callee) {
-	b, p := &body{unit: u, callee: c}, u.procs[c]
+	b, p := &body{unit: u, callee: c, copies: map[*ir.Var]*ir.Var{}}, u.procs[c]
 	p.Body = b.inRegion(func() {
 		p.Params = b.parameters()
 		b.emit(b.block(c.in.Proc.Body)...)
@@ -99,7 +128,7 @@ func (b *body) parameters() (params []*ir.Var) {
 		}
 	}
 	for _, obj := range b.in.Seen { // these belong to no region here, so that each use is from outside
-		params = append(params, obj.Var)
+		params = append(params, b.variable(obj))
 	}
 	for _, size := range b.in.Sizes {
 		if size.Binds != nil {
@@ -191,8 +220,8 @@ func (b *body) agreeOnRest() {
 		if param.Type == nil || !param.Type.Rest || obj == b.in.Rest.Array {
 			continue
 		}
-		first := b.rest(b.in.Rest.Array.Var, param)
-		for dim, own := range b.rest(obj.Var, param) {
+		first := b.rest(b.variable(b.in.Rest.Array), param)
+		for dim, own := range b.rest(b.variable(obj), param) {
 			b.emit(&ir.Agree{
 				Pos: b.pos(param), Left: own.Len, Right: first[dim].Len,
 				Format: fmt.Sprintf("the rows of `%s` have length %%d, but those of `%s` have length %%d", obj.Name, b.in.Rest.Array.Name),
