@@ -84,6 +84,12 @@ func TestRenamingInTheCorpus(t *testing.T) {
 	}
 }
 
+// TestALongProgram matters in WebAssembly, whose maps behave differently once they are large.
+func TestALongProgram(t *testing.T) {
+	text := "input A: int[n]\noutput x: int\n" + strings.Repeat("{ var y: int; y = A[0] + 1; x += y }\n", 500) + mark
+	assert.Empty(t, start(t, nil).typed(text).problems("main.pram"))
+}
+
 // FuzzRequests asks everything at some place of any text.
 func FuzzRequests(f *testing.F) {
 	for _, text := range append(corpus(f)[:10], points) {

@@ -11,7 +11,11 @@ import (
 
 func (b *body) decl(s *syntax.Decl) {
 	pos, name := b.pos(s), s.Names[0]
-	switch x := b.in.Exprs[s.Value]; {
+	var x *check.Operand
+	if s.Value != nil { // in a browser, Go 1.26 crashes if it looks for a nil interface in a large map
+		x = b.in.Exprs[s.Value]
+	}
+	switch {
 	case s.MarksOutput(), b.in.Objects[name].Func != nil:
 	case s.Keyword == "param":
 		value := b.value(s.Value)
