@@ -33,6 +33,7 @@ func orderlyEntries(seed uint64) (entries []string) {
 			pick(g, "", "V[mid] = (V[mid] + hi) % 97", "C[lo] = (C[hi] + 1) % 97", "pardo k in lo..<hi { V[k] = V[k + 1] }", "pardo { V[lo] = hi; V[hi] = B[lo] }"))
 		g.line("proc copied(V: int[m]) {\nif m <= 1 { return V }\nlet W = copied(V[1..<m])\n%s\nreturn V[0] > 4 ? W : W ++ [V[0]]\n}", pick(g, "", "W[0] = m"))
 		g.recursion()
+		g.byBounds()
 		g.readers()
 		g.blocks()
 	})
@@ -48,7 +49,9 @@ func orderlyEntries(seed uint64) (entries []string) {
 func orderly(seed uint64) string { return strings.Join(orderlyEntries(seed), "") }
 
 func (g *generator) chapter(s scope) {
-	switch name := g.name(); g.IntN(14) {
+	switch name := g.name(); g.IntN(16) {
+	case 14, 15:
+		g.line("%s", pick(g, "x = between(0, n, 0)", "x = between(0, n, 0)", "pardo { between(0, n / 2, 0); divide(A[n / 2..<n], C[n / 2..<n], 1) }", "pardo { between(0, 3, 0); x = B[n - 1]; C[3] = 1 }"))
 	case 13:
 		g.line("x = blocks(%s)", pick(g, "M, M * 2", "M[0..<n / 2, 0..<4], M[n - n / 2..<n, 0..<4]", "M[0..<n, 0..<2], M[0..<n, 3..2 by -1]", "M, M"))
 	case 12:
@@ -112,6 +115,19 @@ func (g *generator) recursion() {
 	s.ints = with(s.ints, "h")
 	maybeTeam()
 	g.line("return (l + r + t) %% 50\n}")
+}
+
+// byBounds writes between, whose calls part the top-level arrays by indices alone.
+func (g *generator) byBounds() {
+	s := scope{ints: []string{"lo", "hi"}, vars: []string{"t"}, arrays: []string{"A", "B", "C"}, own: []string{"lo", "hi - 1"}, length: "hi", pardos: 1}
+	work := func() string {
+		return pick(g, "", g.cell(s)+" = "+g.whole(s, 1)+" % 97", "for k in lo..<hi { t += "+g.cell(s)+" % 3; A[k] = t }", "pardo k in lo..<hi - 1 { B[k] = B[k + 1] }",
+			"t = total(C[lo..<hi])", "half(A[lo..<hi], d)[0] = d", "pardo k in lo..<hi { P[k].key = stir(B, k, k) }", "t = divide(A[lo..<hi], B[lo..<hi], 4)")
+	}
+	g.line("proc between(lo, hi, d) {\nvar t = d\nif hi - lo <= 1 or d > 4 {\n%s\nreturn %s\n}", work(), pick(g, "A[lo]", "t", "t", "B[hi % n]", "x"))
+	g.line("let mid = %s\n%s", pick(g, "(lo + hi) / 2", "lo + 1 + A[lo] % (hi - lo - 1)"), work())
+	g.line("let (l, r) = pardo { between(lo, %s, d + 1); %s }", pick(g, "mid", "mid", "mid", "mid + 1"), pick(g, "between(mid, hi, d + 1)", "between(mid, hi, d + 1)", "total(A[mid..<hi])", "C[mid - 1]"))
+	g.line("%s\nreturn (l + r + t) %% 50\n}", work())
 }
 
 // readers writes peek, whose arms write nothing that they share, and may or may not read a cell in one step.

@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"math"
+
 	"pram/machine/internal/arith"
 	"pram/machine/internal/code"
 	"pram/machine/internal/compiled"
@@ -14,7 +16,7 @@ type outlook struct {
 	gains gain
 	forks bool
 	count int32   // of a pardo: where its frame keeps the number of children
-	each  float64 // and how many processors each of those starts, at least
+	each  float64 // and how many processors each of those starts, roughly
 }
 
 type gain uint8
@@ -48,7 +50,7 @@ func outlookOf(body *code.Body, root *code.Stmt) outlook {
 		case code.Fork:
 			child, count, nested := textureOf(s.Spawn.Body.Tree), in.Regs[s.Spawn.Count].Range, in.Index != nil && in != body
 			if nested {
-				irregular, o.each = irregular || s.Spawn.Data || count.Most < wide, o.each*float64(count.Least)
+				irregular, o.each = irregular || s.Spawn.Data || count.Most < wide, o.each*typical(count)
 			}
 			narrow = narrow || count.Least < wide
 			// In a product of matrices, a single processor would walk down a column.
@@ -69,6 +71,14 @@ func outlookOf(body *code.Body, root *code.Stmt) outlook {
 		o.gains, o.count = ifCrowded, body.Regs[root.Spawn.Count].At
 	}
 	return o
+}
+
+// typical guesses how many children a parent has. A triangle of pardos has half its longest row.
+func typical(count arith.Range) float64 {
+	if count.Most > math.MaxInt32 { // the text shows no bound
+		return float64(count.Least)
+	}
+	return float64(count.Least+count.Most) / 2
 }
 
 // texture is what the children of a pardo do themselves.

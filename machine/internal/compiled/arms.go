@@ -152,8 +152,8 @@ func (u *unit) contested(body *code.Body, arm code.Block) (origins []*code.Origi
 	arm.Walk(func(s *code.Stmt) {
 		switch s.Kind {
 		case code.Call:
-			for _, lent := range s.Spawn.Lent {
-				add(body.Regs[lent.Regs[0]].Origin)
+			for _, w := range windowsOf(body, s) {
+				add(w.outer)
 			}
 		case code.Fork:
 			for _, origin := range u.contested(s.Spawn.Body, s.Spawn.Body.Tree) {

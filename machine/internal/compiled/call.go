@@ -13,7 +13,8 @@ import (
 // If a pardo's child calls it, it counts where it goes, as the child does, in a record that hangs
 // from the caller's. The caller cannot see which cells it touches. So it returns an interval for each
 // of its windows, which are the arrays that it is lent and the globals that it uses, and the caller
-// takes those for accesses of its own.
+// takes those for accesses of its own. For an arm it does the same with the globals alone, since the
+// slices that it is lent are known.
 
 // procKey is all that a proc's code depends on.
 type procKey struct {
@@ -50,6 +51,13 @@ func windowsOf(caller *code.Body, call *code.Stmt) (windows []window) {
 		}
 	})
 	return windows
+}
+
+// windows lists those for which a call returns intervals.
+func (u *unit) windows(key procKey, caller *code.Body, call *code.Stmt) []window {
+	return slices.DeleteFunc(windowsOf(caller, call), func(w window) bool {
+		return !key.inTeam && (w.lent != nil || !key.inArm || u.marked || !u.minds(w.outer))
+	})
 }
 
 // through reports whether an address of a proc may have come from a window.
@@ -103,12 +111,11 @@ func (fn *function) call(s *code.Stmt) {
 		}
 		args = append(args, f.Let(path), fn.calleeRecord(s), fn.team.logEnd.Value, fn.team.logLimit)
 	}
-	results := f.Call(u.proc(key, fn.body, s), args...)
+	windows := u.windows(key, fn.body, s)
+	results := f.Call(u.proc(key, call, windows), args...)
 	f.Set(fn.clock, results[0])
 	fn.pending = 0
-	if key.inTeam {
-		fn.takeWindows(s, results[1+len(call.Results):])
-	}
+	fn.takeWindows(s, windows, results[1+len(call.Results):])
 	for k := 0; k < len(call.Lent) && len(fn.claims) > 0 && !key.inTeam; k++ {
 		extent, cells := fn.extent(call.Lent[k])
 		fn.ifSet(cells, func() { fn.claim(fn.originOf(call.Lent[k].Regs[0]), extent) })
@@ -118,15 +125,16 @@ func (fn *function) call(s *code.Stmt) {
 	}
 }
 
-func (fn *function) takeWindows(s *code.Stmt, intervals []wasm.Value) {
-	for k, w := range windowsOf(fn.body, s) {
+func (fn *function) takeWindows(s *code.Stmt, windows []window, intervals []wasm.Value) {
+	for k, w := range windows {
 		low, high := intervals[2*k], intervals[2*k+1]
 		if w.lent != nil { // the interval may take in arrays that the proc could not tell from this one
 			extent, _ := fn.extent(*w.lent)
 			low, high = fn.f.Let(low.Max(extent.low)), fn.f.Let(high.Min(extent.high))
 		}
-		fn.claim(w.outer, between(low, high))
-		fn.widen(fn.unit.plan.windows[s][k], low, high)
+		if fn.claim(w.outer, between(low, high)); fn.team != nil {
+			fn.widen(fn.unit.plan.windows[s][k], low, high)
+		}
 	}
 }
 
@@ -150,25 +158,23 @@ func (fn *function) extent(view code.Operand) (s stretch, cells wasm.Value) {
 }
 
 // proc returns the function for a call. It takes the time, the depth and the arguments, and returns
-// the time and the results. In a team it also takes a path, a record and a log, and returns intervals.
-func (u *unit) proc(key procKey, caller *code.Body, call *code.Stmt) *wasm.Func {
+// the time, the results and the intervals. In a team it also takes a path, a record and a log.
+func (u *unit) proc(key procKey, call *code.Spawn, windows []window) *wasm.Func {
 	if u.procs[key] != nil {
 		return u.procs[key]
 	}
-	var windows []window
 	params, results := []bool{false, false}, []bool{false}
-	for _, arg := range call.Spawn.Args {
+	for _, arg := range call.Args {
 		params = append(params, key.body.Regs[arg.To].Float)
 	}
 	for _, r := range key.body.Results {
 		results = append(results, key.body.Regs[r].Float)
 	}
 	if key.inTeam {
-		windows = windowsOf(caller, call)
-		params, results = append(params, false, false, false, false), append(results, make([]bool, 2*len(windows))...)
+		params = append(params, false, false, false, false)
 	}
-	f := u.module.Func(params, results)
-	u.procs[key], u.pending = f, append(u.pending, func() { u.newFunction(f, key.body).writeProc(key, call.Spawn.Args, windows) })
+	f := u.module.Func(params, append(results, make([]bool, 2*len(windows))...))
+	u.procs[key], u.pending = f, append(u.pending, func() { u.newFunction(f, key.body).writeProc(key, call.Args, windows) })
 	return f
 }
 

@@ -142,7 +142,8 @@ func (e *Engine) Run(r *Request) (o Outcome) {
 		v.tangled = e.tangled[v]
 		u := e.unit(v, &o)
 		if u == nil {
-			return Outcome{Verdict: Refused, Wasted: o.Wasted + o.Effort}
+			o = Outcome{Verdict: Refused, Wasted: o.Wasted + o.Effort}
+			break
 		}
 		a := &attempt{engine: e, unit: u, request: r, memory: e.runtime.Memory, passes: next.passes, probing: next.probing, allowed: r.Effort}
 		if u.speculates {
@@ -150,14 +151,19 @@ func (e *Engine) Run(r *Request) (o Outcome) {
 		}
 		if a.run(&o) {
 			e.options.Judge.Needs.ConcurrentReads = e.options.Judge.Needs.ConcurrentReads || !v.mindsReads && r.Node < 0
-			e.tidy(u, true)
 			o.Effort += a.effort()
 			break
 		}
-		o.Wasted += a.effort() + e.footprint(u) // the system takes about a nanosecond to hand out each byte
+		o.Wasted += a.effort() + e.footprint() // the system takes about a nanosecond to hand out each byte
 		o.Err, o.Verdict = a.err, next.learn(a)
 		o.Stuck = next.stuck
-		e.tidy(u, o.Verdict == Done)
+		e.tidy(math.MaxInt64)
+	}
+	const some, much = 4 << 20, 48 << 20
+	if o.Verdict == Done {
+		e.tidy(much)
+	} else {
+		e.tidy(some) // since lock-step is about to need its own
 	}
 	return o
 }
@@ -250,8 +256,11 @@ func farFuel(bytes int64) int64 {
 }
 
 // footprint is about how much memory the arena has taken.
-func (e *Engine) footprint(u *unit) int64 {
-	return int64(u.withShadow(max(e.arena.most-arenaAt, 0)))
+func (e *Engine) footprint() int64 {
+	if e.arena.most == 0 {
+		return 0
+	}
+	return int64(e.latest.withShadow(e.arena.most - arenaAt))
 }
 
 // used is the arena's cells and marks, as far as they may have been touched.
@@ -263,10 +272,9 @@ func (e *Engine) used() [][]byte {
 	return planes[:1+arith.Truth(e.shadowed)]
 }
 
-// tidy gives the memory back if a unit has taken much, or if lock-step is about to need its own.
-func (e *Engine) tidy(u *unit, goesOn bool) {
-	const some, much = 4 << 20, 48 << 20
-	if e.attempt = nil; e.footprint(u) > much || e.footprint(u) > some && !goesOn || e.serial > maxSerial/2 {
+// tidy gives the memory back if more than some bytes are in use, or if its marks can no longer be trusted.
+func (e *Engine) tidy(bytes int64) {
+	if e.attempt = nil; !e.broken && (e.footprint() > bytes || e.serial > maxSerial/2) {
 		e.broken, e.serial, e.arena.most = e.runtime.Wipe(e.used()...) != nil, 0, 0
 	}
 }
@@ -302,7 +310,9 @@ func (a *attempt) run(o *Outcome) bool {
 	before := a.effort()
 	next, ok := u.instances[0].Call(u.entry, a.passes)
 	if e.serial = *m.word(serialAt); !ok {
-		e.serial = maxSerial // nobody knows how far it got
+		if u.marked || u.stamped {
+			e.serial = maxSerial // nobody knows how far it got
+		}
 		if left, _ := u.instances[0].Call(u.passing); !a.overLimit {
 			a.safePasses = a.passes - left - 1
 		}

@@ -149,6 +149,9 @@ func (a *attempt) take(bytes int, zeroed bool) int {
 		return 0
 	}
 	block, fresh := a.engine.arena.take(bytes)
+	if block == 0 {
+		return 0
+	}
 	planes := []extent{{block, bytes}}
 	if a.unit.marked {
 		planes = append(planes, extent{shadow + block, bytes})
@@ -156,9 +159,7 @@ func (a *attempt) take(bytes int, zeroed bool) int {
 		planes = append(planes, extent{shadow + block/2, bytes / 2})
 	}
 	for _, plane := range planes {
-		if block != 0 && fresh {
-			budget.PreferHugePages(a.memory.words(rounded(plane.at), plane.bytes/8))
-		} else if block != 0 && zeroed {
+		if budget.PreferHugePages(a.memory.words(rounded(plane.at), plane.bytes/8)); zeroed && !fresh {
 			clear(a.memory[plane.at:][:plane.bytes])
 		}
 	}

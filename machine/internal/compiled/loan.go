@@ -138,7 +138,7 @@ func (a *attempt) offspring() (all []offspring) {
 // repay copies out all that the unit has changed. If it fails, it has changed nothing.
 func (a *attempt) repay(costs Costs) bool {
 	h, born := a.engine.options.Heap, a.offspring()
-	bytes := a.engine.footprint(a.unit)
+	bytes := a.engine.footprint()
 	for _, o := range born {
 		bytes += 8*o.cells*int64(len(o.declaration.Var.Type.Fields)) + smallBytes
 	}

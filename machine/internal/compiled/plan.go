@@ -245,11 +245,15 @@ func (p *planner) phase(ph *phase, sites []*site) {
 	}
 }
 
+// isLight reports whether the processors of some statements, and of their pardos, each do little.
 func isLight(block code.Block) bool {
 	const light = 48
-	effort := int64(0)
-	block.Walk(func(s *code.Stmt) { effort += s.Effort + 2*s.Slow })
-	return effort < light && flat(block)
+	effort, repeats := int64(0), false
+	block.Walk(func(s *code.Stmt) {
+		effort += s.Effort + 2*s.Slow
+		repeats = repeats || s.Kind == code.Loop || s.Kind == code.Call || s.Kind == code.Fork && !isLight(s.Spawn.Body.Tree)
+	})
+	return effort < light && !repeats
 }
 
 // postpone keeps the writes of a group from being seen. If nobody reads them and one core has the

@@ -161,14 +161,11 @@ func Reach(body *code.Body, s *code.Stmt, visit func(body *code.Body, s *code.St
 func (u *unit) survey() {
 	root := u.variant
 	code.Block{root.stmt}.Walk(func(s *code.Stmt) { s.Touches(u.share) })
-	var armGlobals []*code.Origin
 	Reach(root.body, root.stmt, func(body *code.Body, s *code.Stmt, arm *code.Processor) {
 		switch s.Kind {
 		case code.Call:
 			for _, global := range s.Spawn.Body.Globals {
-				if u.shareWithProcs(global.From); arm != nil && u.main.Regs[global.From].Origin != nil {
-					armGlobals = append(armGlobals, u.main.Regs[global.From].Origin)
-				}
+				u.shareWithProcs(global.From)
 			}
 		case code.Spmd, code.Fill, code.Reseed, code.Exchange:
 			u.refused = true
@@ -190,7 +187,7 @@ func (u *unit) survey() {
 			}
 		})
 	})
-	u.moments, u.marked = findMoments(root), root.tangled || slices.ContainsFunc(armGlobals, u.minds)
+	u.moments, u.marked = findMoments(root), root.tangled
 }
 
 // shadowOf is where a cell has its marks. Stamps alone need half the room.
