@@ -25,6 +25,7 @@ func orderlyEntries(seed uint64) (entries []string) {
 		g.line("output A = [(i * %d + 3) %% 11 for i in 0..<n]\noutput B = [n - i for i in 0..<n]\noutput C: int[n]", g.IntN(9))
 		g.line("output M = [i + j for i in 0..<n, j in 0..<4]\noutput F = [i * 0.7 - 2 for i in 0..<n]\noutput P: Pair[n]\noutput x: int\noutput L: int[]")
 		g.line("proc half(V: int[m], odd) { return odd %% 2 == 1 ? V[m / 2..<m] : V[0..<(m + 1) / 2] }")
+		g.line("proc parts(V: int[m], W: int[m]) { return (V[0..<m by 2], %s) }", pick(g, "W[1..<m by 2]", "W[1..<m by 2]", "W[1..<m by 2] + 1", "m > 4 ? W[1..<m by 2] : V[0..<m / 2 by 1]"))
 		g.line("proc either(a, b) {\nlet X = [Pair(a, 0.5)]\nlet Y = [Pair(b, k) for k in 0..a %% 2]\nlet Z = a < b ? X : Y\nreturn Z\n}")
 		g.line("proc total(V: int[m]) {\nvar W: int[m + V[0] - V[0] / 2 * 2]\nW[0..<m] = V\nfor h in 0..<log2(m) { pardo i in 0..<m - 2^h by 2 * 2^h { W[i] += W[i + 2^h] } }\nreturn W[0]\n}")
 	})
@@ -100,8 +101,12 @@ func (g *generator) recursion() {
 	g.line("proc divide(V: int[m], W: int[m], d) {\nvar t = 1\nif m <= 2 or d > 4 {\n%s\nreturn V[0]\n}", pick(g, "", "W[0] += 1", "V[m - 1] = d"))
 	g.line("let h = %s", pick(g, "m / 2", "m / 2", "1 + V[0] % (m - 1)", "random(1, m - 1)"))
 	maybeTeam := func() {
-		if g.IntN(2) == 0 {
+		if choice := g.IntN(4); choice < 2 {
 			g.team(s)
+		} else if choice == 2 { // arms whose cells lie among each other's
+			g.line("{\nlet (E, O) = parts(V, %s)", pick(g, "V", "V", "W"))
+			g.line("pardo { pardo k in 0..<m / 2 { E[k] = (%s + k) %% 97 }; %s }\n}", pick(g, "V[2 * k]", "W[k]", "O[k]"),
+				pick(g, "pardo k in 0..<m / 2 { V[2 * k + 1] = W[k] }", "O = O / 2", "t = total(O)", "t = total(W)", "t = stir(O, 0, m / 2 - 1)"))
 		}
 	}
 	maybeTeam()

@@ -35,9 +35,9 @@ func (o outcome) regs() []Reg {
 type activation struct {
 	outcome outcome
 	region  *Stmt
-	last    ir.Stmt   // a return here needs no jump
-	owned   int       // how many arrays are not the proc's
-	origins []*Origin // of the arrays that it returns
+	last    ir.Stmt         // a return here needs no jump
+	owned   int             // how many arrays are not the proc's
+	origins map[Reg]*Origin // of each array that it returns, by its address; nil if the returns differ
 }
 
 // size measures a proc with its inlined calls. A proc that recurses is too large to inline.
@@ -71,7 +71,7 @@ func (b *builder) callProc(s *ir.Call) {
 			o.heirs = append(o.heirs, b.own(t, nil))
 		}
 	}
-	var origins []*Origin
+	var origins map[Reg]*Origin
 	older := b.compiler.origins
 	b.scope(func() {
 		first, args := Reg(len(b.body.Regs)), make([][]Reg, len(s.Args))
@@ -96,10 +96,14 @@ func (b *builder) callProc(s *ir.Call) {
 		if !t.IsArray() {
 			continue
 		}
-		if b.inherit(results[k][0], heirs[0]); len(o.heirs) == 1 && len(origins) == 1 {
-			if b.reg(results[k][0]).Origin = origins[0]; origins[0].age > older {
-				b.reg(heirs[0].address).Origin = origins[0]
-			}
+		address := results[k][0]
+		b.inherit(address, heirs[0])
+		switch origin := origins[address]; {
+		case origin == nil:
+		case origin.age <= older:
+			b.reg(address).Origin = origin
+		case len(o.heirs) == 1: // or else another heir might have it
+			b.reg(address).Origin, b.reg(heirs[0].address).Origin = origin, origin
 		}
 		heirs = heirs[1:]
 	}
@@ -108,7 +112,7 @@ func (b *builder) callProc(s *ir.Call) {
 	}
 }
 
-func (b *builder) inline(s *ir.Call, args [][]Reg, o outcome) []*Origin {
+func (b *builder) inline(s *ir.Call, args [][]Reg, o outcome) map[Reg]*Origin {
 	context, visible, loop, pardo := b.context, b.visible, b.loop, b.pardo
 	b.context, b.visible, b.loop, b.pardo = &Context{Up: context, Call: diag.Mark{Span: s.At, Text: s.Proc.Name}}, nil, nil, nil
 	b.inlined++
@@ -172,9 +176,9 @@ func (c *compiler) proc(v variant) {
 	b.finish()
 }
 
-// activate compiles a proc's body, and returns the different origins of the arrays that it returns.
-func (b *builder) activate(proc *ir.Proc, args [][]Reg, o outcome) []*Origin {
-	outer, call := b.call, &activation{outcome: o, owned: len(b.owned)}
+// activate compiles a proc's body, and returns the origins of the arrays that it returns.
+func (b *builder) activate(proc *ir.Proc, args [][]Reg, o outcome) map[Reg]*Origin {
+	outer, call := b.call, &activation{outcome: o, owned: len(b.owned), origins: map[Reg]*Origin{}}
 	b.region(func(region *Stmt) {
 		call.region = region
 		if n := len(proc.Body); n > 0 {
@@ -192,7 +196,7 @@ func (b *builder) activate(proc *ir.Proc, args [][]Reg, o outcome) []*Origin {
 		})
 	})
 	b.call = outer
-	return slices.Compact(call.origins)
+	return call.origins
 }
 
 func (b *builder) returnFrom(s *ir.Return) {
@@ -203,7 +207,10 @@ func (b *builder) returnFrom(s *ir.Return) {
 	b.statement(len(s.Values) > 0, func() { arrays = b.deliver(s.Values, o.results, defines) })
 	b.statement(false, func() { b.handOver(call.owned, arrays, o.heirs, defines) })
 	for _, array := range arrays {
-		call.origins = append(call.origins, array.origin)
+		if earlier, seen := call.origins[array.regs[0]]; seen && earlier != array.origin {
+			array.origin = nil
+		}
+		call.origins[array.regs[0]] = array.origin
 	}
 	if !last {
 		b.leave(b.newStmt(Leave), call.region)

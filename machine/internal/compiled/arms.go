@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"pram/lang/diag"
 	"pram/machine/internal/code"
 	"pram/machine/internal/wasm"
 )
@@ -12,7 +13,17 @@ import (
 // touches a cell that another writes. Mostly each keeps to an interval of every array, as it does
 // when it passes a slice to a proc. That is cheap to check, since the proc cannot leave the slice.
 // Blocks of a matrix, and slices with a stride, may also lie in each other's gaps. If neither holds,
-// the arms are tangled, and the unit is written again with marks.
+// the arms are tangled, and the unit is written again with marks for that statement.
+
+// tangle is a `pardo { }` in the text. Its arms may be tangled only for their reads.
+type tangle struct {
+	at         diag.Span
+	mindsReads bool
+}
+
+func (u *unit) isTangled(arms *code.Stmt) bool {
+	return u.tangled[tangle{arms.At, u.variant.mindsReads}]
+}
 
 func (fn *function) arms(s *code.Stmt) {
 	if fn.team != nil {
@@ -28,18 +39,19 @@ func (fn *function) arms(s *code.Stmt) {
 	var rivalry rivalry
 	var earlier []claim
 	var takeIn []func() []claim
-	company := fn.companyOf(s)
-	if fn.maySpread(s) {
+	company, isTangled := fn.companyOf(s), fn.unit.isTangled(s)
+	if !isTangled && fn.maySpread(s) {
 		takeIn = fn.spreadArms(s, company)
 	}
 	for k, arm := range s.Blocks {
-		if fn.unit.marked {
+		switch f.Set(fn.clock, start); {
+		case isTangled:
 			rivalry.begin(fn, k)
-		}
-		if f.Set(fn.clock, start); takeIn != nil {
-			earlier = fn.compare(takeIn[k](), earlier)
-		} else {
-			earlier = fn.compare(fn.claiming(arm, company), earlier)
+			fn.markedArm(arm, company)
+		case takeIn != nil:
+			earlier = fn.compare(s, takeIn[k](), earlier)
+		default:
+			earlier = fn.compare(s, fn.claiming(s, k, company), earlier)
 		}
 		if k > 0 { // one more processor is active for as long as both this arm and an earlier one are
 			fn.report(change{processors, start, wasm.Int(1)}, change{processors, latest.Min(fn.clock.Value), wasm.Int(-1)})
@@ -47,7 +59,7 @@ func (fn *function) arms(s *code.Stmt) {
 		}
 		f.Set(latest, fn.clock.Value)
 	}
-	if fn.unit.marked && len(s.Blocks) > 1 {
+	if isTangled && len(s.Blocks) > 1 {
 		rivalry.end(fn)
 	}
 	if outer == nil {
@@ -55,19 +67,21 @@ func (fn *function) arms(s *code.Stmt) {
 	}
 }
 
-// maySpread reports whether some arms could be shared among cores, and several of them may be long.
+// maySpread reports whether some arms could be shared among cores, and several of them may be long. Cores that
+// read one cell would spoil each other's marks.
 func (fn *function) maySpread(s *code.Stmt) bool {
 	long := slices.DeleteFunc(slices.Clone(s.Blocks), flat)
-	return fn.arm == nil && !fn.unit.marked && fn.unit.options.Crew.Size() > 1 && len(long) > 1 && len(s.Blocks) <= maxTasks
+	marksReads := fn.unit.marked && fn.unit.variant.mindsReads
+	return fn.arm == nil && !marksReads && fn.unit.options.Crew.Size() > 1 && len(long) > 1 && len(s.Blocks) <= maxTasks
 }
 
 // armsInTeam leaves the time to the replay.
 func (fn *function) armsInTeam(s *code.Stmt) {
-	fn.unit.refused = fn.unit.refused || fn.unit.marked
+	fn.unit.refused = fn.unit.refused || fn.unit.isTangled(s)
 	var earlier []claim
 	company := fn.companyOf(s)
-	for _, arm := range s.Blocks {
-		earlier = fn.compare(fn.claiming(arm, company), earlier)
+	for k := range s.Blocks {
+		earlier = fn.compare(s, fn.claiming(s, k, company), earlier)
 	}
 }
 
@@ -89,23 +103,28 @@ func (fn *function) newClaim(origin *code.Origin, isWindow, writes bool) claim {
 }
 
 // claiming writes an arm, and returns its claims.
-func (fn *function) claiming(arm code.Block, company company) []claim {
-	f, u, outer := fn.f, fn.unit, len(fn.claims)
+func (fn *function) claiming(arms *code.Stmt, number int, company company) []claim {
+	f, u, arm, outer := fn.f, fn.unit, arms.Blocks[number], len(fn.claims)
 	if fn.team == nil && len(arm) > 0 {
 		defer func(outer *code.Processor) { fn.arm = outer }(fn.arm)
 		fn.arm = arm[0].Self
 	}
-	for _, origin := range u.contested(fn.body, arm) {
-		fn.claims = append(fn.claims, fn.newClaim(origin, false, writesIn(fn.body, arm, origin, map[bodyWindow]bool{})))
+	written := slices.Clone(fn.claims)
+	for _, origin := range contested(fn.body, arm) {
+		if isWritten := slices.ContainsFunc(company.written, origin.MayAlias); isWritten || u.variant.mindsReads {
+			c := fn.newClaim(origin, false, writesIn(fn.body, arm, origin, map[bodyWindow]bool{}))
+			if fn.claims = append(fn.claims, c); isWritten {
+				written = append(written, c)
+			}
+		}
 	}
 	all, start := fn.claims, f.Let(fn.now())
-	written := slices.Concat(all[:outer], slices.DeleteFunc(slices.Clone(all[outer:]), func(c claim) bool { return !among(c.origin, u.armWrites) }))
 	for k, s := range arm {
 		if fn.claims = slices.Clip(all); !company.together[s] {
 			fn.claims = written
 		}
-		if beat := company.beats[s]; beat > 0 && u.variant.mindsReads && !u.marked {
-			fn.tangleIf(fn.now().Differs(start.Add(wasm.Int(beat))))
+		if beat := company.beats[s]; beat > 0 && u.variant.mindsReads {
+			fn.tangleIf(arms, fn.now().Differs(start.Add(wasm.Int(beat))))
 		}
 		fn.block(arm[k : k+1])
 	}
@@ -115,37 +134,37 @@ func (fn *function) claiming(arm code.Block, company company) []claim {
 }
 
 // compare checks an arm's claims against those of the earlier arms, and returns all.
-func (fn *function) compare(claims, earlier []claim) []claim {
+func (fn *function) compare(arms *code.Stmt, claims, earlier []claim) []claim {
 	for _, mine := range claims {
 		for _, other := range earlier {
 			if mine.origin.MayAlias(other.origin) && (mine.writes || other.writes || fn.unit.variant.mindsReads) {
-				fn.keepApart(mine, other)
+				fn.keepApart(arms, mine, other)
 			}
 		}
 	}
 	return append(earlier, claims...)
 }
 
-func (fn *function) keepApart(a, b claim) {
+func (fn *function) keepApart(arms *code.Stmt, a, b claim) {
 	f := fn.f
 	f.If(a.high.Less(b.low.Value).Or(b.high.Less(a.low.Value)).Not(), func() {
-		fn.tangleIf(a.period.Differs(b.period.Value).Or(a.period.IsSet().Not()))
+		fn.tangleIf(arms, a.period.Differs(b.period.Value).Or(a.period.IsSet().Not()))
 		shift := f.Let(b.low.Sub(a.low.Value).Rem(a.period.Value).Add(a.period.Value).UnsignedRem(a.period.Value))
-		fn.tangleIf(shift.Less(a.width.Value).Or(a.period.Less(shift.Add(b.width.Value))))
+		fn.tangleIf(arms, shift.Less(a.width.Value).Or(a.period.Less(shift.Add(b.width.Value))))
 	})
 }
 
-func (fn *function) tangleIf(test wasm.Test) {
+func (fn *function) tangleIf(arms *code.Stmt, test wasm.Test) {
 	fn.f.If(test, func() {
-		fn.f.Store(fixed(tangledAt), wasm.Int(1))
+		fn.f.Store(fixed(tangledAt), wasm.Int(fn.unit.number(arms)))
 		fn.f.Trap()
 	})
 }
 
-// contested lists the origins through which an arm may reach cells that matter to other arms.
-func (u *unit) contested(body *code.Body, arm code.Block) (origins []*code.Origin) {
+// contested lists the origins through which an arm may reach cells that are not its own.
+func contested(body *code.Body, arm code.Block) (origins []*code.Origin) {
 	add := func(origin *code.Origin) {
-		if !u.marked && u.minds(origin) && !origin.Owner.Under(arm[0].Self) && !slices.Contains(origins, origin) {
+		if !origin.Owner.Under(arm[0].Self) && !slices.Contains(origins, origin) {
 			origins = append(origins, origin)
 		}
 	}
@@ -156,7 +175,7 @@ func (u *unit) contested(body *code.Body, arm code.Block) (origins []*code.Origi
 				add(w.outer)
 			}
 		case code.Fork:
-			for _, origin := range u.contested(s.Spawn.Body, s.Spawn.Body.Tree) {
+			for _, origin := range contested(s.Spawn.Body, s.Spawn.Body.Tree) {
 				add(origin)
 			}
 		}

@@ -20,6 +20,8 @@ import (
 type procKey struct {
 	body                         *code.Body
 	inArm, inTeam, probed, taped bool
+	claiming                     bool
+	marking                      marking
 }
 
 func (k procKey) arm() *code.Processor {
@@ -54,9 +56,9 @@ func windowsOf(caller *code.Body, call *code.Stmt) (windows []window) {
 }
 
 // windows lists those for which a call returns intervals.
-func (u *unit) windows(key procKey, caller *code.Body, call *code.Stmt) []window {
-	return slices.DeleteFunc(windowsOf(caller, call), func(w window) bool {
-		return !key.inTeam && (w.lent != nil || !key.inArm || u.marked || !u.minds(w.outer))
+func (fn *function) windows(call *code.Stmt) []window {
+	return slices.DeleteFunc(windowsOf(fn.body, call), func(w window) bool {
+		return fn.team == nil && (w.lent != nil || len(fn.claims) == 0 || !fn.unit.minds(w.outer))
 	})
 }
 
@@ -96,7 +98,8 @@ func writesIn(body *code.Body, block code.Block, window *code.Origin, seen map[b
 
 func (fn *function) call(s *code.Stmt) {
 	f, u, call := fn.f, fn.unit, s.Spawn
-	key, depth := procKey{body: call.Body, inArm: fn.arm != nil, inTeam: fn.team != nil}, f.Let(fn.depth.Add(wasm.Int(call.Depth)))
+	windows, depth := fn.windows(s), f.Let(fn.depth.Add(wasm.Int(call.Depth)))
+	key := procKey{body: call.Body, inArm: fn.arm != nil, inTeam: fn.team != nil, marking: fn.marking, claiming: len(windows) > 0}
 	f.TrapIf(wasm.Int(min(u.options.Limits.Depth, wasm.MaxDepth)).Less(depth))
 	args := []wasm.Value{fn.now(), depth}
 	for _, arg := range call.Args {
@@ -111,7 +114,6 @@ func (fn *function) call(s *code.Stmt) {
 		}
 		args = append(args, f.Let(path), fn.calleeRecord(s), fn.team.logEnd.Value, fn.team.logLimit)
 	}
-	windows := u.windows(key, fn.body, s)
 	results := f.Call(u.proc(key, call, windows), args...)
 	f.Set(fn.clock, results[0])
 	fn.pending = 0
@@ -180,7 +182,7 @@ func (u *unit) proc(key procKey, call *code.Spawn, windows []window) *wasm.Func 
 
 func (fn *function) writeProc(key procKey, args []code.Transfer, windows []window) {
 	f, u, body := fn.f, fn.unit, key.body
-	fn.clock, fn.depth, fn.arm = f.Param(0), f.Param(1).Value, key.arm()
+	fn.clock, fn.depth, fn.arm, fn.marking = f.Param(0), f.Param(1).Value, key.arm(), key.marking
 	for k, arg := range args {
 		fn.vars[regOf{body, arg.To}] = f.Param(2 + k)
 	}

@@ -14,8 +14,9 @@ import (
 // within f, the first arm does reach the references of `L + R`, but only in a deeper call. That begins
 // its own `pardo { }` some steps later, so a statement with a fixed place in its arm comes later there too.
 
-// company says which statements of some arms might read together with another arm.
+// company says what some arms write, and which of their statements might read together with another arm.
 type company struct {
+	written  []*code.Origin
 	together map[*code.Stmt]bool
 	beats    map[*code.Stmt]int64 // of those whose reads have their moments only if they begin so far into their arm
 }
@@ -82,7 +83,12 @@ func fixedPart(body *code.Body, block code.Block, beat int64, visit func(*code.S
 }
 
 func (fn *function) companyOf(arms *code.Stmt) company {
-	c, moments := company{map[*code.Stmt]bool{}, map[*code.Stmt]int64{}}, fn.unit.moments
+	c, moments := company{together: map[*code.Stmt]bool{}, beats: map[*code.Stmt]int64{}}, fn.unit.moments
+	for _, arm := range arms.Blocks {
+		c.written = append(c.written, slices.DeleteFunc(contested(fn.body, arm), func(origin *code.Origin) bool {
+			return !writesIn(fn.body, arm, origin, map[bodyWindow]bool{})
+		})...)
+	}
 	const several = -1
 	reader := map[int]int{} // the arm that has each reference
 	eachLoose := func(visit func(arm int, s *code.Stmt, reference int)) {
@@ -91,7 +97,7 @@ func (fn *function) companyOf(arms *code.Stmt) company {
 			fixedPart(fn.body, arm, 0, func(s *code.Stmt, beat int64) { beats[s] = beat })
 			for _, s := range arm {
 				eachRead(fn.body, s, func(op *code.Op) {
-					if beat, isFixed := beats[s]; isFixed && moments[op.Access.Reference].arms == arms.At {
+					if beat, isFixed := beats[s]; isFixed && moments[op.Access.Reference].arms == arms.At && !fn.unit.isTangled(arms) {
 						c.beats[s] = beat
 					} else {
 						visit(k, s, op.Access.Reference)

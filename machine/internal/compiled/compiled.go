@@ -56,7 +56,7 @@ type Engine struct {
 	runtime *wasm.Runtime
 	broken  bool
 	units   map[variant]*unit // nil for one that cannot be compiled
-	tangled map[variant]bool
+	tangled map[tangle]bool
 	knotted map[*code.Stmt]bool // the pardos to unfold
 
 	attempt  *attempt
@@ -77,7 +77,7 @@ type desk struct {
 
 // New returns an engine, which takes nothing from the system until it runs a unit.
 func New(program *code.Program, o Options) *Engine {
-	e := &Engine{options: o, program: program, units: map[variant]*unit{}, tangled: map[variant]bool{}, knotted: map[*code.Stmt]bool{}}
+	e := &Engine{options: o, program: program, units: map[variant]*unit{}, tangled: map[tangle]bool{}, knotted: map[*code.Stmt]bool{}}
 	for range 1 + o.cores() {
 		e.desks = append(e.desks, &desk{})
 	}
@@ -139,7 +139,6 @@ func (e *Engine) Run(r *Request) (o Outcome) {
 	next := &approach{first: first, variant: first, passes: math.MaxInt64}
 	for o.Verdict == Done {
 		v := next.variant
-		v.tangled = e.tangled[v]
 		u := e.unit(v, &o)
 		if u == nil {
 			o = Outcome{Verdict: Refused, Wasted: o.Wasted + o.Effort}
@@ -185,8 +184,9 @@ func (next *approach) learn(a *attempt) Verdict {
 	case a.err != nil || a.tired:
 		return Failed
 	case found(tangledAt):
-		e.tangled[next.variant], e.tangled[next.first] = true, true
-		next.variant = next.first // a witness from a wrong order proves nothing
+		at := a.unit.numbered[*a.memory.word(tangledAt)-1].At
+		e.tangled[tangle{at, next.variant.mindsReads}], e.tangled[tangle{at, true}] = true, true
+		delete(e.units, next.variant) // a witness still holds, since marks do not change the order
 	case found(witnessAt) && !next.stuck:
 		next.variant.mindsReads = false
 	case found(doubtAt) && !next.probing && !next.stuck:
@@ -194,7 +194,7 @@ func (next *approach) learn(a *attempt) Verdict {
 	case found(suspectAt) && !a.overLimit:
 		e.knotted[a.unit.numbered[*a.memory.word(suspectAt)-1]] = true
 		clear(e.units)
-		next.variant = next.first
+		next.variant = next.first // a witness from a wrong order proves nothing
 	case r.Stmt.Kind == code.Loop && !next.stuck && a.safePasses > 0 && r.Effort > 2*a.effort() && next.variant == next.first:
 		next.passes, next.stuck = a.safePasses, true
 	default:
@@ -232,7 +232,7 @@ func (e *Engine) compile(v variant) *unit {
 		e.runtime = runtime
 	}
 	e.options.farFuel = farFuel(e.options.Limits.Memory - e.options.Heap.Memory.Room())
-	u := newUnit(&e.options, e.program.Main, v, e.knotted)
+	u := newUnit(&e.options, e.program.Main, v, e.tangled, e.knotted)
 	if u == nil || u.module.Size() > maxModule {
 		return nil
 	}

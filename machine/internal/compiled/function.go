@@ -26,6 +26,7 @@ type function struct {
 	pending int64 // steps that the clock does not show yet
 	depth   wasm.Value
 	arm     *code.Processor
+	marking marking
 	claims  []claim           // of the arms around
 	opening *opening          // of the innermost team
 	hoisted map[*code.Op]bool // out of their loops

@@ -12,7 +12,7 @@ import (
 // with its part of the log, its last serial and its hulls. The parent goes through the reports in
 // order, and treats each task as it would one child.
 //
-// The arms of the outermost `pardo { }` may be shared in the same way, a task for each, unless they need marks.
+// The arms of the outermost `pardo { }` may be shared in the same way, a task for each, unless they are tangled.
 
 // The words of a report.
 const (
@@ -209,9 +209,10 @@ func (fn *function) spreadArms(s *code.Stmt, company company) (takeIn []func() [
 			start, limit := k.logRoom()
 			f.Set(g.log, start)
 			f.Set(g.logLimit, limit)
+			k.unit.forgetRivals(f)
 		})
-		for task, arm := range s.Blocks {
-			f.If(k.task.Equal(wasm.Int(task)), func() { takeIn = append(takeIn, k.runArm(task, arm, s.Born, company)) })
+		for task := range s.Blocks {
+			f.If(k.task.Equal(wasm.Int(task)), func() { takeIn = append(takeIn, k.runArm(s, task, company)) })
 		}
 		f.If(f.Param(2).IsSet(), func() { f.Call(k.unit.routines.poll, k.clock.Value) })
 	})
@@ -219,13 +220,13 @@ func (fn *function) spreadArms(s *code.Stmt, company company) (takeIn []func() [
 	return takeIn
 }
 
-func (k *kernel) runArm(task int, arm code.Block, born code.Reg, company company) (takeIn func() []claim) {
-	parent, all := k.parent, []*phase{{block: arm}}
-	isOwn := func(r code.Reg) bool { return r >= born && !k.body.Regs[r].Inherited }
+func (k *kernel) runArm(s *code.Stmt, task int, company company) (takeIn func() []claim) {
+	parent, all := k.parent, []*phase{{block: s.Blocks[task]}}
+	isOwn := func(r code.Reg) bool { return r >= s.Born && !k.body.Regs[r].Inherited }
 	for _, r := range slices.DeleteFunc(touched(k.body, all, false), isOwn) {
 		k.set(r, k.inherit(parent.get(r), k.body.Regs[r].Float))
 	}
-	claims, results := k.claiming(arm, company), slices.DeleteFunc(touched(k.body, all, true), isOwn)
+	claims, results := k.claiming(s, task, company), slices.DeleteFunc(touched(k.body, all, true), isOwn)
 	reported := func(fn *function, claims []claim) []wasm.Var {
 		vars := []wasm.Var{fn.clock}
 		for _, r := range results {

@@ -20,7 +20,7 @@ const (
 	depthAt    = 48
 	nodeAt     = 56
 	logBytesAt = 64
-	tangledAt  = 72 // the claims of two arms overlapped
+	tangledAt  = 72 // the number of a `pardo { }` in which the claims of two arms overlapped
 	computeAt  = 80 // the node's sum so far
 	suspectAt  = 88 // the number of a team that might succeed if it were unfolded
 	probingAt  = 96 // reads are noted
@@ -31,9 +31,8 @@ const (
 	reportsAt = 128 << 10 // what each task of a kernel found
 	lightAt   = 256 << 10 // by kernel: whether it was too short to share among cores the last time
 	lightEnd  = 320 << 10
-	rivalsAt  = 1 << 20 // a stack of intervals of serials
-	rivalsEnd = 8 << 20
-	coresAt   = rivalsEnd
+	rivalsAt  = 1 << 20 // for each core, a stack of intervals of serials
+	coresAt   = rivalsAt + maxCores*rivalBytes
 	arenaAt   = coresAt + maxCores*coreBytes
 	arenaEnd  = wasm.MemoryBytes / 3
 	// Each word of the arena has its marks this much further on. The odd part keeps the two out of
@@ -48,8 +47,9 @@ const (
 
 // Each core has a block of memory of its own.
 const (
-	maxCores  = 32
-	coreBytes = 128 << 10
+	maxCores   = 32
+	coreBytes  = 128 << 10
+	rivalBytes = 2 * coreBytes
 
 	freeListsAt = 0   // by size: the first of a list of free blocks
 	bumpAt      = 128 // the start and the end of the memory that small blocks are cut from

@@ -5,13 +5,30 @@ import (
 	"pram/machine/internal/wasm"
 )
 
-// Where the cells of arms are tangled, they are kept apart one by one. Each arm takes the next serial
+// Where the cells of some arms are tangled, they are kept apart one by one. Each arm takes the next serial
 // number when it starts, and marks the cells that it reads and writes with the latest. The arms that
 // ran earlier but should be running now are its rivals. Their serials form one interval for each
-// `pardo { }` around it, and it must meet no mark of theirs.
+// tangled `pardo { }` around it, and it must meet no mark of theirs.
+
+// marking is what the tangled arms around some code need its marks for.
+type marking uint8
+
+const (
+	unmarked marking = iota
+	forWrites
+	forReads // as well, since a rival may read in the same step
+)
 
 // rivalry is the interval of one `pardo { }`, and what it hides.
 type rivalry struct{ first, end0, gapStart, gapSize wasm.Value }
+
+// forgetRivals empties the stack of the core.
+func (u *unit) forgetRivals(f *wasm.Func) {
+	g := &u.globals
+	f.Set(g.rivals, g.core.Sub(wasm.Int(coresAt)).Mul(wasm.Int(rivalBytes/coreBytes)).Add(wasm.Int(rivalsAt)))
+	f.Set(g.rivalsEnd, wasm.Int(1))
+	f.Set(g.gapSize, wasm.Int(0))
+}
 
 func (r *rivalry) begin(fn *function, arm int) {
 	f, g := fn.f, &fn.unit.globals
@@ -25,7 +42,7 @@ func (r *rivalry) begin(fn *function, arm int) {
 		f.Set(g.gapStart, r.end0)
 		f.Set(g.gapSize, r.first.Sub(r.end0))
 		f.Increase(g.rivals, wasm.Int(8))
-		f.TrapIf(g.rivals.Less(wasm.Int(rivalsEnd)).Not())
+		f.TrapIf(g.rivals.And(wasm.Int(rivalBytes - 1)).IsSet().Not())
 	}
 	f.Store(g.rivals.At(0), g.serial.Shl(wasm.Int(32)).Or(r.first))
 	f.Set(g.rivalsEnd, g.serial.Value)
@@ -37,6 +54,19 @@ func (r *rivalry) end(fn *function) {
 	f.Set(g.rivalsEnd, r.end0)
 	f.Set(g.gapStart, r.gapStart)
 	f.Set(g.gapSize, r.gapSize)
+}
+
+// markedArm writes an arm of a tangled statement.
+func (fn *function) markedArm(arm code.Block, company company) {
+	defer func(arm *code.Processor, m marking) { fn.arm, fn.marking = arm, m }(fn.arm, fn.marking)
+	outer := fn.marking
+	for k, s := range arm {
+		if fn.arm, fn.marking = arm[0].Self, max(outer, forWrites); fn.unit.variant.mindsReads && company.together[s] {
+			fn.marking = forReads
+		}
+		fn.block(arm[k : k+1])
+	}
+	fn.tick()
 }
 
 // writeIsRival writes the routine that looks for a mark among the intervals, from the top down.
@@ -58,7 +88,7 @@ func (fn *function) ifRivals(mark wasm.Value, then func()) {
 }
 
 func (fn *function) needsMarks(origin *code.Origin) bool {
-	return fn.unit.marked && fn.arm != nil && !origin.Owner.Under(fn.arm)
+	return fn.marking != unmarked && !origin.Owner.Under(fn.arm)
 }
 
 // markWrite traps if a rival has touched a cell.
@@ -75,7 +105,7 @@ func (fn *function) markWrite(cell wasm.Place, serial wasm.Value) {
 func (fn *function) markRead(op *code.Op, cell wasm.Place) {
 	f, u := fn.f, fn.unit
 	isWritten := among(fn.body.Regs[op.In[0]].Origin, u.armWrites)
-	isJudged := u.variant.mindsReads && fn.stmt.Timing == code.Timed && op.Access.Privacy == code.Public
+	isJudged := fn.marking == forReads && fn.stmt.Timing == code.Timed && op.Access.Privacy == code.Public
 	if !isWritten && !isJudged {
 		return
 	}

@@ -24,7 +24,8 @@ type unit struct {
 
 	inputs       []input
 	escapes      bool // arrays that it makes may outlive it
-	marked       bool // arms mark the cells that they touch
+	tangled      map[tangle]bool
+	marked       bool // some arms mark the cells that they touch
 	stamped      bool // some teams stamp those that they write
 	probed       int  // counts the probes
 	plan         planner
@@ -53,7 +54,6 @@ type variant struct {
 	stmt       *code.Stmt
 	mindsReads bool
 	onNode     bool
-	tangled    bool
 }
 
 // input is a register that the unit shares with its frame, or with the main frame.
@@ -92,9 +92,9 @@ type globals struct {
 	gapStart, gapSize wasm.Var // the serials between that one and the one below
 }
 
-func newUnit(o *Options, main *code.Body, v variant, knotted map[*code.Stmt]bool) *unit {
+func newUnit(o *Options, main *code.Body, v variant, tangled map[tangle]bool, knotted map[*code.Stmt]bool) *unit {
 	u := &unit{
-		options: o, variant: v, main: main, declared: map[*code.Origin]bool{}, module: wasm.NewModule(), procs: map[procKey]*wasm.Func{},
+		options: o, variant: v, main: main, tangled: tangled, declared: map[*code.Origin]bool{}, module: wasm.NewModule(), procs: map[procKey]*wasm.Func{},
 		plan: planner{judge: o.Judge, mindsReads: v.mindsReads, writesAreExclusive: o.Model.Writes == judge.Exclusive,
 			knotted: knotted, phases: map[*code.Stmt][]*phase{}, sites: map[*code.Op]*site{}, windows: map[*code.Stmt][]*site{}},
 	}
@@ -167,6 +167,8 @@ func (u *unit) survey() {
 			for _, global := range s.Spawn.Body.Globals {
 				u.shareWithProcs(global.From)
 			}
+		case code.Arms:
+			u.marked = u.marked || u.isTangled(s)
 		case code.Spmd, code.Fill, code.Reseed, code.Exchange:
 			u.refused = true
 		case code.Pause:
@@ -187,7 +189,7 @@ func (u *unit) survey() {
 			}
 		})
 	})
-	u.moments, u.marked = findMoments(root), root.tangled
+	u.moments = findMoments(root)
 }
 
 // shadowOf is where a cell has its marks. Stamps alone need half the room.
@@ -244,9 +246,10 @@ func (u *unit) writeEntry() {
 	u.entry = u.module.Entry(1, 1)
 	fn, f, g, root := u.newFunction(u.entry, u.variant.body), u.entry, &u.globals, u.variant.stmt
 	f.Set(g.passes, f.Param(0).Value)
-	for global, word := range map[*wasm.Var]int{&g.fuel: fuelAtOnce, &g.core: coresAt, &g.events: coresAt + eventsAt, &g.log: logsAt, &g.calm: -1, &g.rivals: rivalsAt, &g.rivalsEnd: 1} {
+	for global, word := range map[*wasm.Var]int{&g.fuel: fuelAtOnce, &g.core: coresAt, &g.events: coresAt + eventsAt, &g.log: logsAt, &g.calm: -1} {
 		f.Set(*global, wasm.Int(word))
 	}
+	u.forgetRivals(f)
 	f.Set(g.serial, fixed(serialAt).Word())
 	f.Set(g.logLimit, fixed(logBytesAt).Word().Add(wasm.Int(logsAt)))
 	fn.clock, fn.depth, fn.next = f.Var(fixed(clockAt).Word()), f.Let(fixed(depthAt).Word()), f.Var(wasm.Int(root.End))
