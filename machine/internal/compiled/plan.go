@@ -205,8 +205,12 @@ func treatmentOf(group []*site, level int) treatment {
 	}
 	for _, write := range filter(group, (*site).writes) {
 		for _, s := range group {
-			when, _ := s.order(write)
-			if write.looping >= level || s.origin.MayAlias(write.origin) && (when > together || s.writes() && when != together) {
+			when, sideBySide := s.order(write)
+			mayFollow := when > together
+			if s.writes() { // no child makes both writes of an `if`, so stamps can show that no cell gets both
+				mayFollow = when != together && !sideBySide
+			}
+			if write.looping >= level || s.origin.MayAlias(write.origin) && mayFollow {
 				return checked
 			}
 		}
@@ -266,6 +270,7 @@ func (p *planner) postpone(ph *phase, group []*site) (writes []*site) {
 			exclusive = exclusive && spread(filter(writes, func(other *site) bool { return other.origin.MayAlias(s.origin) }), level)
 		}
 		first := writes[0].op.Access
+		strict = strict || slices.ContainsFunc(writes, s.isOutOfStep)
 		strict = strict || s.op.Access.Mask != first.Mask || (s.op.Access.Fold == 0) != (first.Fold == 0) || s.stmt.Timing == code.Timed && p.judge.MayLose(s.op.Access)
 	}
 	isRead := slices.ContainsFunc(group, func(s *site) bool { return !s.writes() && !p.isRewritten(s, writes) })

@@ -52,6 +52,12 @@ func (s *site) isJudged() bool {
 	return s.op.Kind == code.Fetch && (s.isWindow() || s.stmt.Timing == code.Timed && s.op.Access.Privacy == code.Public)
 }
 
+// isOutOfStep reports whether another site may touch the same array in another step.
+func (s *site) isOutOfStep(other *site) bool {
+	when, _ := s.order(other)
+	return when != together && s.origin.MayAlias(other.origin)
+}
+
 // mayCoincide reports whether two sites may read through one reference in one step.
 func (s *site) mayCoincide(other *site) bool {
 	_, sideBySide := s.order(other)
