@@ -35,6 +35,7 @@ func orderlyEntries(seed uint64) (entries []string) {
 		g.line("proc copied(V: int[m]) {\nif m <= 1 { return V }\nlet W = copied(V[1..<m])\n%s\nreturn V[0] > 4 ? W : W ++ [V[0]]\n}", pick(g, "", "W[0] = m"))
 		g.recursion()
 		g.byBounds()
+		g.heaps()
 		g.readers()
 		g.blocks()
 	})
@@ -50,7 +51,9 @@ func orderlyEntries(seed uint64) (entries []string) {
 func orderly(seed uint64) string { return strings.Join(orderlyEntries(seed), "") }
 
 func (g *generator) chapter(s scope) {
-	switch name := g.name(); g.IntN(16) {
+	switch name := g.name(); g.IntN(18) {
+	case 16, 17:
+		g.line("%s", pick(g, "x = below(0)", "x = below(0)", "pardo v in 1..2 { P[v].key = below(v) }", "pardo { below(1); below(2) }"))
 	case 14, 15:
 		g.line("%s", pick(g, "x = between(0, n, 0)", "x = between(0, n, 0)", "pardo { between(0, n / 2, 0); divide(A[n / 2..<n], C[n / 2..<n], 1) }", "pardo { between(0, 3, 0); x = B[n - 1]; C[3] = 1 }"))
 	case 13:
@@ -70,6 +73,7 @@ func (g *generator) chapter(s scope) {
 			return pick(g, "divide("+block()+", "+block()+", 2)", "divide(M[b], "+block()+", 1)", "copied("+block()+")[0]", "stir("+pick(g, s.arrays...)+", 4 * b, 4 * b + 3)", "stir(A, b, b + 1)")
 		}
 		g.line(pick(g, "pardo b in 0..<n / 4 { P[b].key = %s }%.0s", "pardo b in 0..<n / 4 { A[4 * b] = b %% 3 == 0 ? %s : %s }",
+			"pardo b in 0..<n / 4 { C[b * 3 %% (n / 4)] = %s; P[b].key = A[b * 3 %% n]; B[(b + 1) %% n] = %s }",
 			"pardo b in 0..<n / 4 { for k in 0..<b %% 3 { P[b].key += %s } }%.0s", "pardo b in 0..<n / 4 { let (l, r) = pardo { %s; %s }; P[b].key = l + r }"), call(), call())
 	case 0, 1:
 		g.line("x = divide(%s, 0)", pick(g, "A, B", "B, C", "C, A", "A, A", "M[0..<n, 1], M[0..<n, 2]", "A[n - 1..0 by -1], B", "A + B, C"))
@@ -133,6 +137,18 @@ func (g *generator) byBounds() {
 	g.line("let mid = %s\n%s", pick(g, "(lo + hi) / 2", "lo + 1 + A[lo] % (hi - lo - 1)"), work())
 	g.line("let (l, r) = pardo { between(lo, %s, d + 1); %s }", pick(g, "mid", "mid", "mid", "mid + 1"), pick(g, "between(mid, hi, d + 1)", "between(mid, hi, d + 1)", "total(A[mid..<hi])", "C[mid - 1]"))
 	g.line("%s\nreturn (l + r + t) %% 50\n}", work())
+}
+
+// heaps writes below, which goes down a tree whose levels lie side by side in the top-level arrays.
+func (g *generator) heaps() {
+	s := scope{ints: []string{"v"}, vars: []string{"t"}, arrays: []string{"A", "B", "C"}, own: []string{"v", "v", "v", "v", "v / 2", "n - 1 - v"}, length: "n", pardos: 1}
+	work := func() string {
+		return pick(g, "", "t = "+g.cell(s), g.cell(s)+" = "+g.whole(s, 1)+" % 97", "pardo k in 0..<2 { M[v, k] = M[v, (k * 3 + t) % 4] }", "pardo k in 0..<3 { M[v, k / 2] += k }")
+	}
+	g.line("proc below(v) {\nif v >= n { return 0 }\nvar t = v\nvar R: int[3]\n%s", work())
+	g.line("%s", pick(g, "pardo c in 1..2 { R[c] = below(2 * v + c) }", "pardo c in 0..<3 { if 3 * v + c < n { R[c] = below(3 * v + c + 1) } }",
+		"pardo c in 1..2 { for k in 0..<c { R[c] += below(3 * v + c + k) } }", "pardo c in 0..0 { pardo { R[1] = below(2 * v + 1); R[2] = below(2 * v + 2) } }"))
+	g.line("%s\nreturn (R[0] + R[1] + R[2] + t) %% 50\n}", work())
 }
 
 // readers writes peek, whose arms write nothing that they share, and may or may not read a cell in one step.

@@ -15,19 +15,19 @@ import (
 // Blocks of a matrix, and slices with a stride, may also lie in each other's gaps. If neither holds,
 // the arms are tangled, and the unit is written again with marks for that statement.
 
-// tangle is a `pardo { }` in the text. Its arms may be tangled only for their reads.
+// tangle is a pardo in the text. Its arms or children may be tangled only for their reads.
 type tangle struct {
 	at         diag.Span
 	mindsReads bool
 }
 
-func (u *unit) isTangled(arms *code.Stmt) bool {
-	return u.tangled[tangle{arms.At, u.variant.mindsReads}]
+func (u *unit) isTangled(pardo *code.Stmt) bool {
+	return u.tangled[tangle{pardo.At, u.variant.mindsReads}]
 }
 
 func (fn *function) arms(s *code.Stmt) {
-	if fn.team != nil {
-		fn.armsInTeam(s)
+	if fn.team != nil { // which leaves the time to the replay
+		fn.eachArm(s, func(_ int, run func()) { run() })
 		return
 	}
 	f, g, outer := fn.f, &fn.unit.globals, fn.arm
@@ -36,53 +36,47 @@ func (fn *function) arms(s *code.Stmt) {
 	if outer == nil {
 		f.Set(g.calm, start)
 	}
-	var rivalry rivalry
-	var earlier []claim
-	var takeIn []func() []claim
-	company, isTangled := fn.companyOf(s), fn.unit.isTangled(s)
-	if !isTangled && fn.maySpread(s) {
-		takeIn = fn.spreadArms(s, company)
-	}
-	for k, arm := range s.Blocks {
-		switch f.Set(fn.clock, start); {
-		case isTangled:
-			rivalry.begin(fn, k)
-			fn.markedArm(arm, company)
-		case takeIn != nil:
-			earlier = fn.compare(s, takeIn[k](), earlier)
-		default:
-			earlier = fn.compare(s, fn.claiming(s, k, company), earlier)
-		}
-		if k > 0 { // one more processor is active for as long as both this arm and an earlier one are
+	fn.eachArm(s, func(k int, run func()) {
+		f.Set(fn.clock, start)
+		if run(); k > 0 { // one more processor is active for as long as both this arm and an earlier one are
 			fn.report(change{processors, start, wasm.Int(1)}, change{processors, latest.Min(fn.clock.Value), wasm.Int(-1)})
 			f.Set(fn.clock, latest.Max(fn.clock.Value))
 		}
 		f.Set(latest, fn.clock.Value)
-	}
-	if isTangled && len(s.Blocks) > 1 {
-		rivalry.end(fn)
-	}
+	})
 	if outer == nil {
 		f.Set(g.calm, wasm.Int(-1))
 	}
 }
 
-// maySpread reports whether some arms could be shared among cores, and several of them may be long. Cores that
-// read one cell would spoil each other's marks.
-func (fn *function) maySpread(s *code.Stmt) bool {
-	long := slices.DeleteFunc(slices.Clone(s.Blocks), flat)
-	marksReads := fn.unit.marked && fn.unit.variant.mindsReads
-	return fn.arm == nil && !marksReads && fn.unit.options.Crew.Size() > 1 && len(long) > 1 && len(s.Blocks) <= maxTasks
+// eachArm keeps the arms apart, and lets the caller write what comes before and after each.
+func (fn *function) eachArm(s *code.Stmt, around func(k int, run func())) {
+	company := fn.companyOf(s)
+	if fn.unit.isTangled(s) {
+		var rivalry rivalry
+		for k, arm := range s.Blocks {
+			around(k, func() { rivalry.begin(fn, k); fn.markedArm(arm, company) })
+		}
+		if len(s.Blocks) > 1 {
+			rivalry.end(fn)
+		}
+		return
+	}
+	claimsOf := func(k int) []claim { return fn.claiming(s, k, company) }
+	if fn.maySpread(s) {
+		takeIn := fn.spreadArms(s, company)
+		claimsOf = func(k int) []claim { return takeIn[k]() }
+	}
+	var earlier []claim
+	for k := range s.Blocks {
+		around(k, func() { earlier = fn.compare(s, claimsOf(k), earlier) })
+	}
 }
 
-// armsInTeam leaves the time to the replay.
-func (fn *function) armsInTeam(s *code.Stmt) {
-	fn.unit.refused = fn.unit.refused || fn.unit.isTangled(s)
-	var earlier []claim
-	company := fn.companyOf(s)
-	for k := range s.Blocks {
-		earlier = fn.compare(s, fn.claiming(s, k, company), earlier)
-	}
+// maySpread reports whether some arms could be shared among cores, and several of them may be long.
+func (fn *function) maySpread(s *code.Stmt) bool {
+	long := slices.DeleteFunc(slices.Clone(s.Blocks), flat)
+	return fn.mayShare() && len(long) > 1 && len(s.Blocks) <= maxTasks
 }
 
 // stretch is some cells between two addresses. If it has a period, they lie in runs of some width, so far apart.

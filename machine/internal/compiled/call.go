@@ -106,7 +106,9 @@ func (fn *function) call(s *code.Stmt) {
 		args = append(args, fn.get(arg.From))
 	}
 	if key.inTeam {
-		key.probed = slices.ContainsFunc(u.plan.windows[s], func(w *site) bool { return w.probed })
+		for _, w := range u.plan.windows[s] {
+			key.probed, key.marking = key.probed || w.probed, max(key.marking, w.marking)
+		}
 		key.taped = fn.team.taped
 		path := wasm.Int(0)
 		if u.variant.mindsReads {
@@ -182,7 +184,8 @@ func (u *unit) proc(key procKey, call *code.Spawn, windows []window) *wasm.Func 
 
 func (fn *function) writeProc(key procKey, args []code.Transfer, windows []window) {
 	f, u, body := fn.f, fn.unit, key.body
-	fn.clock, fn.depth, fn.arm, fn.marking = f.Param(0), f.Param(1).Value, key.arm(), key.marking
+	fn.clock, fn.depth, fn.arm = f.Param(0), f.Param(1).Value, key.arm()
+	fn.marking, fn.marker = key.marking, body.Tree[0].Self
 	for k, arg := range args {
 		fn.vars[regOf{body, arg.To}] = f.Param(2 + k)
 	}

@@ -184,9 +184,7 @@ func (next *approach) learn(a *attempt) Verdict {
 	case a.err != nil || a.tired:
 		return Failed
 	case found(tangledAt):
-		at := a.unit.numbered[*a.memory.word(tangledAt)-1].At
-		e.tangled[tangle{at, next.variant.mindsReads}], e.tangled[tangle{at, true}] = true, true
-		delete(e.units, next.variant) // a witness still holds, since marks do not change the order
+		next.untangle(a, tangledAt)
 	case found(witnessAt) && !next.stuck:
 		next.variant.mindsReads = false
 	case found(doubtAt) && !next.probing && !next.stuck:
@@ -195,12 +193,22 @@ func (next *approach) learn(a *attempt) Verdict {
 		e.knotted[a.unit.numbered[*a.memory.word(suspectAt)-1]] = true
 		clear(e.units)
 		next.variant = next.first // a witness from a wrong order proves nothing
+	case found(overlapAt) && !a.overLimit && !next.stuck:
+		next.untangle(a, overlapAt)
 	case r.Stmt.Kind == code.Loop && !next.stuck && a.safePasses > 0 && r.Effort > 2*a.effort() && next.variant == next.first:
 		next.passes, next.stuck = a.safePasses, true
 	default:
 		return Failed
 	}
 	return Done
+}
+
+// untangle gives marks to the statement whose number is at some address. A witness still holds, since
+// marks do not change the order.
+func (next *approach) untangle(a *attempt, numberAt int) {
+	e, at := a.engine, a.unit.numbered[*a.memory.word(numberAt)-1].At
+	e.tangled[tangle{at, next.variant.mindsReads}], e.tangled[tangle{at, true}] = true, true
+	delete(e.units, next.variant)
 }
 
 // compileEffort is about what compiling takes: to begin with, and for each byte of WebAssembly.

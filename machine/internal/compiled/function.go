@@ -27,6 +27,7 @@ type function struct {
 	depth   wasm.Value
 	arm     *code.Processor
 	marking marking
+	marker  *code.Processor   // whose own arrays need no marks
 	claims  []claim           // of the arms around
 	opening *opening          // of the innermost team
 	hoisted map[*code.Op]bool // out of their loops

@@ -26,6 +26,13 @@ func reportOf(task wasm.Value) wasm.Value {
 	return task.Mul(wasm.Int(reportBytes)).Add(wasm.Int(reportsAt))
 }
 
+// mayShare reports whether the code is where cores can share work. Those that read one cell would spoil
+// each other's marks.
+func (fn *function) mayShare() bool {
+	u := fn.unit
+	return fn.arm == nil && fn.team == nil && u.options.Crew.Size() > 1 && (!u.marked || !u.variant.mindsReads)
+}
+
 // kernel is a function of a task, the number of tasks, and the address of a core's block. The last is 0 if
 // the parent calls it itself.
 type kernel struct {
@@ -46,6 +53,7 @@ func (fn *function) newKernel(write func(k *kernel)) *kernel {
 		f.Set(g.fuel, wasm.Int(fuelAtOnce))
 		f.Set(g.serial, fixed(serialAt).Word())
 		u.forgetEvents(f)
+		u.forgetRivals(f)
 	})
 	write(k)
 	f.Store(reportOf(k.task).At(serialOf), g.serial.Value)
@@ -194,7 +202,7 @@ func (fn *function) gather(ph *phase, tasks wasm.Value) {
 		}
 	})
 	for _, h := range ph.hulls {
-		h.end(f)
+		fn.endTeam(h)
 	}
 }
 
@@ -209,7 +217,6 @@ func (fn *function) spreadArms(s *code.Stmt, company company) (takeIn []func() [
 			start, limit := k.logRoom()
 			f.Set(g.log, start)
 			f.Set(g.logLimit, limit)
-			k.unit.forgetRivals(f)
 		})
 		for task := range s.Blocks {
 			f.If(k.task.Equal(wasm.Int(task)), func() { takeIn = append(takeIn, k.runArm(s, task, company)) })

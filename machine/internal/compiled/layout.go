@@ -25,6 +25,7 @@ const (
 	suspectAt  = 88 // the number of a team that might succeed if it were unfolded
 	probingAt  = 96 // reads are noted
 	loansEndAt = 104
+	overlapAt  = 112 // the number of a team whose hulls overlapped
 
 	inputsAt  = 4 << 10   // the registers that a unit shares with its frame, and what a node owns
 	kernelAt  = 64 << 10  // those that a kernel inherits

@@ -8,9 +8,9 @@ import (
 // Where the cells of some arms are tangled, they are kept apart one by one. Each arm takes the next serial
 // number when it starts, and marks the cells that it reads and writes with the latest. The arms that
 // ran earlier but should be running now are its rivals. Their serials form one interval for each
-// tangled `pardo { }` around it, and it must meet no mark of theirs.
+// tangled `pardo { }` around it, and it must meet no mark of theirs. The children of a tangled team do the same.
 
-// marking is what the tangled arms around some code need its marks for.
+// marking is what the tangled arms and teams around some code need its marks for.
 type marking uint8
 
 const (
@@ -58,11 +58,14 @@ func (r *rivalry) end(fn *function) {
 
 // markedArm writes an arm of a tangled statement.
 func (fn *function) markedArm(arm code.Block, company company) {
-	defer func(arm *code.Processor, m marking) { fn.arm, fn.marking = arm, m }(fn.arm, fn.marking)
+	defer func(arm, marker *code.Processor, m marking) { fn.arm, fn.marker, fn.marking = arm, marker, m }(fn.arm, fn.marker, fn.marking)
 	outer := fn.marking
 	for k, s := range arm {
-		if fn.arm, fn.marking = arm[0].Self, max(outer, forWrites); fn.unit.variant.mindsReads && company.together[s] {
+		if fn.marker, fn.marking = s.Self, max(outer, forWrites); fn.unit.variant.mindsReads && company.together[s] {
 			fn.marking = forReads
+		}
+		if fn.team == nil {
+			fn.arm = s.Self
 		}
 		fn.block(arm[k : k+1])
 	}
@@ -87,8 +90,15 @@ func (fn *function) ifRivals(mark wasm.Value, then func()) {
 	})
 }
 
-func (fn *function) needsMarks(origin *code.Origin) bool {
-	return fn.marking != unmarked && !origin.Owner.Under(fn.arm)
+// markingOf is what an access needs marks for.
+func (fn *function) markingOf(op *code.Op, origin *code.Origin) (m marking) {
+	if !origin.Owner.Under(fn.marker) {
+		m = fn.marking
+	}
+	if fn.team != nil {
+		m = max(m, fn.unit.plan.sites[op].marking)
+	}
+	return m
 }
 
 // markWrite traps if a rival has touched a cell.
@@ -103,9 +113,10 @@ func (fn *function) markWrite(cell wasm.Place, serial wasm.Value) {
 // markRead traps if a rival has written a cell. If one has read it, that mark stays, since it is
 // also a rival of whoever comes later and is this arm's.
 func (fn *function) markRead(op *code.Op, cell wasm.Place) {
-	f, u := fn.f, fn.unit
-	isWritten := among(fn.body.Regs[op.In[0]].Origin, u.armWrites)
-	isJudged := fn.marking == forReads && fn.stmt.Timing == code.Timed && op.Access.Privacy == code.Public
+	f, u, origin := fn.f, fn.unit, fn.originOf(op.In[0])
+	m := fn.markingOf(op, origin)
+	isWritten := m != unmarked && (among(origin, u.armWrites) || fn.team != nil && among(origin, u.writes))
+	isJudged := m == forReads && fn.stmt.Timing == code.Timed && op.Access.Privacy == code.Public
 	if !isWritten && !isJudged {
 		return
 	}

@@ -129,9 +129,7 @@ func (fn *function) locate(op *code.Op) {
 
 func (fn *function) fetch(op *code.Op) {
 	cell := fn.cells[regOf{fn.body, op.In[0]}]
-	if fn.needsMarks(fn.originOf(op.In[0])) {
-		fn.markRead(op, cell)
-	}
+	fn.markRead(op, cell)
 	for field, r := range slices.Backward(op.Access.Fields) {
 		if r != code.None {
 			fn.set(r, cell.Plus(8*field).Load(fn.body.Regs[r].Float))

@@ -16,9 +16,11 @@ import (
 //   - Nothing reads the array after the step that writes it. The writes wait in a log until the end
 //     of the phase, and if they might meet, they are stamped as they land.
 //   - Each child keeps to an interval of cells of its own, as with blocks or rows. The code checks that.
+//     If they do not, the team is tangled, and they mark their cells as arms do.
 
 // phase is some statements of a team.
 type phase struct {
+	fork   *code.Stmt
 	level  int
 	first  int // the index of its first statement
 	block  code.Block
@@ -27,15 +29,18 @@ type phase struct {
 	// stamped says that some of its writes might meet.
 	stamped bool
 	spreads bool // it may be shared among cores
+	tangled bool // it has marks in place of hulls
 	opening *opening
 	// If these pairs of addresses are apart, the phase needs neither log nor stamps. It is nil if that cannot be told.
 	pairs [][2]int
 
-	serial wasm.Var // with which it stamps
+	serial  wasm.Var // with which it stamps
+	rivalry rivalry
 }
 
 // hull is the lowest and the highest cell that some sites touch.
 type hull struct {
+	fork    *code.Stmt
 	overlap overlap
 	apart   []*hull // whose cells, over all children, must lie apart from this one's
 
@@ -67,6 +72,7 @@ type planner struct {
 	mindsReads         bool
 	writesAreExclusive bool
 	spreads            bool // the outermost team may be shared among cores
+	isTangled          func(*code.Stmt) bool
 	knotted            map[*code.Stmt]bool
 	phases             map[*code.Stmt][]*phase
 	sites              map[*code.Op]*site
@@ -131,7 +137,7 @@ func (p *planner) team(fork *code.Stmt, tree code.Block, sites []*site, depth, l
 			risk(shared(first, end+1), level) <= risk(shared(first, end), level)+risk(shared(end, end+1), level) {
 			end++
 		}
-		ph := &phase{level: level, first: first, block: tree[first:end], opening: p.opening(fork.Spawn.Body, tree[:end], level)}
+		ph := &phase{fork: fork, tangled: p.isTangled(fork), level: level, first: first, block: tree[first:end], opening: p.opening(fork.Spawn.Body, tree[:end], level)}
 		p.phases[fork], p.refused = append(p.phases[fork], ph), p.refused || level == 1 && !knowsTime(within(first, end), first)
 		p.phase(ph, shared(first, end))
 		p.inner(ph.block, within(first, end), level)
@@ -237,7 +243,7 @@ func (p *planner) phase(ph *phase, sites []*site) {
 		ph.pairs = nil
 	}
 	// Cores must log what they write, and one core stamps it all. That is most of the work of a light phase.
-	ph.spreads = p.spreads && ph.level == 1 && (!ph.stamped || foreseen || len(ph.logged) > 0 || !isLight(ph.block))
+	ph.spreads = p.spreads && ph.level == 1 && !ph.tangled && (!ph.stamped || foreseen || len(ph.logged) > 0 || !isLight(ph.block))
 	for _, s := range postponed {
 		if s.log == nil && ph.spreads {
 			s.log, ph.logged = ph, append(ph.logged, s)
@@ -295,6 +301,10 @@ func (p *planner) isRewritten(read *site, sites []*site) bool {
 
 // check gives each array of a group a hull, and returns the sites of those that are written.
 func (ph *phase) check(group []*site) (apart []*site) {
+	if ph.tangled {
+		mark(group, forWrites)
+		return nil
+	}
 	earlier := map[*hull]*code.Origin{}
 	first := len(ph.hulls)
 	for len(group) > 0 {
@@ -324,7 +334,11 @@ func (ph *phase) watch(reads []*site) {
 			})...)
 		}
 		if !spread(same, ph.level) {
-			ph.addHull(same, doubtful)
+			if ph.tangled {
+				mark(same, forReads)
+			} else {
+				ph.addHull(same, doubtful)
+			}
 			for _, s := range same {
 				s.probed = true
 			}
@@ -334,10 +348,16 @@ func (ph *phase) watch(reads []*site) {
 }
 
 func (ph *phase) addHull(sites []*site, o overlap) *hull {
-	h := &hull{overlap: o}
+	h := &hull{fork: ph.fork, overlap: o}
 	for _, s := range sites {
 		s.hulls = append(s.hulls, h)
 	}
 	ph.hulls = append(ph.hulls, h)
 	return h
+}
+
+func mark(sites []*site, m marking) {
+	for _, s := range sites {
+		s.marking = max(s.marking, m)
+	}
 }

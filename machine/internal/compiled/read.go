@@ -108,16 +108,26 @@ func (fn *function) endChild(h *hull) {
 	overlaps := h.allHigh.Less(h.low.Value).Or(h.high.Less(h.allLow.Value)).Not()
 	switch h.overlap {
 	case fatal:
-		f.TrapIf(overlaps)
+		fn.ifOverlaps(h, overlaps, f.Trap)
 	case doubtful:
-		f.If(overlaps, fn.doubt)
+		fn.ifOverlaps(h, overlaps, fn.doubt)
 	}
 	f.Set(h.allLow, h.allLow.Min(h.low.Value))
 	f.Set(h.allHigh, h.allHigh.Max(h.high.Value))
 }
 
-func (h *hull) end(f *wasm.Func) {
+func (fn *function) endTeam(h *hull) {
 	for _, other := range h.apart {
-		f.TrapIf(h.allHigh.Less(other.allLow.Value).Or(other.allHigh.Less(h.allLow.Value)).Not())
+		fn.ifOverlaps(h, h.allHigh.Less(other.allLow.Value).Or(other.allHigh.Less(h.allLow.Value)).Not(), fn.f.Trap)
 	}
+}
+
+// ifOverlaps notes the team, so that it can be tried with marks. Where there are no calls, lock-step does as well.
+func (fn *function) ifOverlaps(h *hull, test wasm.Test, then func()) {
+	fn.f.If(test, func() {
+		if len(fn.unit.procs) > 0 {
+			fn.f.Store(fixed(overlapAt), wasm.Int(fn.unit.number(h.fork)))
+		}
+		then()
+	})
 }

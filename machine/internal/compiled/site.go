@@ -28,6 +28,7 @@ type site struct {
 	stamp   *phase  // that looks for its other writes to the same cell
 	strict  bool    // such a meeting is left to lock-step
 	hulls   []*hull // that take in its cells
+	marking marking
 	probed  bool
 }
 
@@ -47,9 +48,9 @@ func (s *site) writes() bool { return s.op.Kind == code.Store }
 
 func (s *site) isWindow() bool { return s.stmt.Kind == code.Call }
 
-// isJudged reports whether the site makes reads that must not be concurrent on an EREW PRAM.
+// isJudged reports whether the site may make reads that must not be concurrent on an EREW PRAM.
 func (s *site) isJudged() bool {
-	return s.op.Kind == code.Fetch && (s.isWindow() || s.stmt.Timing == code.Timed && s.op.Access.Privacy == code.Public)
+	return s.isWindow() || s.op.Kind == code.Fetch && s.stmt.Timing == code.Timed && s.op.Access.Privacy == code.Public
 }
 
 // isOutOfStep reports whether another site may touch the same array in another step.

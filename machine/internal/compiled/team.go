@@ -46,7 +46,7 @@ func (fn *function) fork(s *code.Stmt) {
 	f, u, spawn := fn.f, fn.unit, s.Spawn
 	fam := &family{fork: s, count: fn.get(spawn.Count), first: fn.get(spawn.First), stride: fn.get(spawn.Stride)}
 	if fn.team == nil {
-		u.plan.spreads = fn.arm == nil && u.options.Crew.Size() > 1
+		u.plan.spreads = fn.mayShare()
 		fam.unfolded = u.plan.nest(fn.body, s)
 		fam.few = !fam.unfolded && fn.body.Regs[spawn.Count].Range.Most <= mostTaped
 		fn.tick()
@@ -164,9 +164,15 @@ func (fn *function) inOnePiece(fam *family, ph *phase) {
 	f, end := fn.f, fn.team.logEnd
 	fn.newStamp(ph)
 	start := f.Let(end.Value)
-	fn.children(fam, ph, wasm.Int(0), fam.count)
+	if ph.tangled { // the children are like the arms from the third on
+		ph.rivalry.begin(fn, 0)
+		ph.rivalry.begin(fn, 1)
+	}
+	if fn.children(fam, ph, wasm.Int(0), fam.count); ph.tangled {
+		ph.rivalry.end(fn)
+	}
 	for _, h := range ph.hulls {
-		h.end(f)
+		fn.endTeam(h)
 	}
 	if len(ph.logged) > 0 {
 		fn.commit(ph, start, end.Value)
@@ -239,6 +245,9 @@ func (fn *function) child(fam *family, ph *phase) {
 	}
 	for _, h := range ph.hulls {
 		h.beginChild(f)
+	}
+	if ph.tangled {
+		ph.rivalry.begin(fn, 2)
 	}
 	if ph.first > 0 {
 		carry(false, func(r code.Reg, at wasm.Place) { fn.set(r, at.Load(fn.body.Regs[r].Float)) })

@@ -25,7 +25,7 @@ type unit struct {
 	inputs       []input
 	escapes      bool // arrays that it makes may outlive it
 	tangled      map[tangle]bool
-	marked       bool // some arms mark the cells that they touch
+	marked       bool // some processors mark the cells that they touch
 	stamped      bool // some teams stamp those that they write
 	probed       int  // counts the probes
 	plan         planner
@@ -98,7 +98,7 @@ func newUnit(o *Options, main *code.Body, v variant, tangled map[tangle]bool, kn
 		plan: planner{judge: o.Judge, mindsReads: v.mindsReads, writesAreExclusive: o.Model.Writes == judge.Exclusive,
 			knotted: knotted, phases: map[*code.Stmt][]*phase{}, sites: map[*code.Op]*site{}, windows: map[*code.Stmt][]*site{}},
 	}
-	if o.Lines != nil {
+	if u.plan.isTangled = u.isTangled; o.Lines != nil {
 		u.profiler, u.refused = &profiler{lines: o.Lines, counters: map[int]int{}}, v.onNode
 	}
 	u.shapers = shapers{map[*code.Body]*shaper{}, u.profiler}
@@ -167,7 +167,7 @@ func (u *unit) survey() {
 			for _, global := range s.Spawn.Body.Globals {
 				u.shareWithProcs(global.From)
 			}
-		case code.Arms:
+		case code.Arms, code.Fork:
 			u.marked = u.marked || u.isTangled(s)
 		case code.Spmd, code.Fill, code.Reseed, code.Exchange:
 			u.refused = true

@@ -36,7 +36,7 @@ func (fn *function) land(w write) {
 	if w.site.stamp != nil {
 		serial, stamp = w.site.stamp.serial.Value, f.Let(stampAt.Half())
 	}
-	if fn.needsMarks(w.origin) {
+	if fn.markingOf(w.op, w.origin) != unmarked {
 		fn.markWrite(w.cell, serial)
 	} else if w.site.stamp != nil {
 		f.StoreHalf(stampAt, serial)
