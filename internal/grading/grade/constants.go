@@ -20,23 +20,24 @@ import (
 // smallestConstant leaves the 2 of halving alone, and other numbers too small to hide anything.
 const smallestConstant = 4
 
-// A literal is a whole number that the student wrote: in digits, as a product of such, as `maxint`, or by writing something so many times.
+// tiny is the largest float that counts as one over a whole number. Larger ones are shares and odds.
+const tiny = 0.001
+
+// A literal is a whole number that the student wrote: in digits, as a product of such, as `maxint`, as one over it,
+// or by writing something so many times.
 type literal struct {
-	at      diag.Span
-	value   int64
-	isFloat bool
-	repeat  *repeat
+	at     diag.Span
+	value  int64
+	format string // writes another value likewise
+	repeat *repeat
 }
 
 // edits put another value in the literal's place.
 func (l literal) edits(value int64) []diag.Edit {
-	switch {
-	case l.repeat != nil:
+	if l.repeat != nil {
 		return l.repeat.shortened(value)
-	case l.isFloat:
-		return []diag.Edit{{Span: l.at, Text: fmt.Sprint(value, ".0")}}
 	}
-	return []diag.Edit{{Span: l.at, Text: fmt.Sprint(value)}}
+	return []diag.Edit{{Span: l.at, Text: fmt.Sprintf(cmp.Or(l.format, "%d"), value)}}
 }
 
 // A constant is literals that may mean one thing. Some may be off by one, as the 19 of `19..0` is beside `0..<20`,
@@ -100,7 +101,11 @@ func asLiteral(node ir.Node) (_ literal, ok bool) {
 	}
 	if number.T == ir.Float {
 		x := math.Float64frombits(uint64(number.Word))
-		return literal{at: number.At, value: int64(x), isFloat: true}, err == nil && x == written && x == math.Trunc(x) && x < math.MaxInt64
+		whole, format := x, "%d.0"
+		if x <= tiny {
+			whole, format = math.Round(1/x), "(1.0 / %d)"
+		}
+		return literal{at: number.At, value: int64(whole), format: format}, err == nil && x == written && whole == math.Trunc(whole) && whole < math.MaxInt64
 	}
 	return literal{at: number.At, value: number.Word}, text == "maxint" || err == nil && float64(number.Word) == written
 }

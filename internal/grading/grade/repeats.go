@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"pram/lang/diag"
 	"pram/lang/syntax"
 )
 
 // A repeat is a loop that was written out by hand: statements, or items of a list, that are alike but for their digits,
-// or calls of one proc inside each other. Its length is a constant like any other.
+// the letters of a text, or calls of one proc inside each other. Its length is a constant like any other.
 type repeat struct {
 	at     diag.Span
 	noun   string
@@ -31,6 +32,10 @@ func repeatsOf(tree *syntax.File) []*repeat {
 			all = append(all, repeatsAmong(file, n.Stmts, "number of rounds that start")...)
 		case *syntax.Array:
 			all = append(all, repeatsAmong(file, n.Items, "length of the list")...)
+		case *syntax.String:
+			if r := letters(n.In(file)); len(r.rounds) >= smallestConstant {
+				all = append(all, r)
+			}
 		case *syntax.Call:
 			if r := nestedCalls(file, n); len(r.rounds) >= smallestConstant {
 				all = append(all, r)
@@ -42,6 +47,14 @@ func repeatsOf(tree *syntax.File) []*repeat {
 		return !isOutsideTheModel(node)
 	})
 	return all
+}
+
+func letters(quoted diag.Span) *repeat {
+	r := &repeat{at: diag.Span{File: quoted.File, From: quoted.From + 1, To: quoted.To - 1}, noun: "length of the text"}
+	for k, letter := range r.at.Text() {
+		r.rounds = append(r.rounds, diag.Span{File: r.at.File, From: r.at.From + k, To: r.at.From + k + utf8.RuneLen(letter)})
+	}
+	return r
 }
 
 func nestedCalls(file *diag.File, outer *syntax.Call) *repeat {
