@@ -44,15 +44,22 @@ func windowsOf(caller *code.Body, call *code.Stmt) (windows []window) {
 			windows = append(windows, window{caller.Regs[lent.Regs[0]].Origin, inner, lent})
 		}
 	}
+	for _, origin := range globalsOf(caller, call) {
+		windows = append(windows, window{outer: origin, inner: origin})
+	}
+	return windows
+}
+
+// globalsOf lists the top-level arrays that a call may reach by name.
+func globalsOf(caller *code.Body, call *code.Stmt) (origins []*code.Origin) {
 	Reach(caller, call, func(_ *code.Body, s *code.Stmt, _ *code.Processor) {
 		for k := 0; s.Kind == code.Call && k < len(s.Spawn.Body.Globals); k++ {
-			origin := s.Spawn.Body.Regs[s.Spawn.Body.Globals[k].To].Origin
-			if w := (window{outer: origin, inner: origin}); origin != nil && !slices.Contains(windows, w) {
-				windows = append(windows, w)
+			if origin := s.Spawn.Body.Regs[s.Spawn.Body.Globals[k].To].Origin; origin != nil && !slices.Contains(origins, origin) {
+				origins = append(origins, origin)
 			}
 		}
 	})
-	return windows
+	return origins
 }
 
 // windows lists those for which a call returns intervals.
@@ -84,7 +91,7 @@ func writesIn(body *code.Body, block code.Block, window *code.Origin, seen map[b
 		code.WalkOps(s.Ops, func(op *code.Op) {
 			writes = writes || op.Kind == code.Store && through(body.Regs[op.In[0]].Origin, window)
 		})
-		if s.Kind == code.Fork || s.Kind == code.Call && !window.Param {
+		if s.Kind == code.Fork || s.Kind == code.Call && slices.Contains(globalsOf(body, s), window) {
 			inner(s.Spawn.Body, window)
 		}
 		for k := 0; s.Kind == code.Call && k < len(s.Spawn.Args); k++ {

@@ -86,7 +86,7 @@ func (fn *function) companyOf(arms *code.Stmt) company {
 	c, moments := company{together: map[*code.Stmt]bool{}, beats: map[*code.Stmt]int64{}}, fn.unit.moments
 	for _, arm := range arms.Blocks {
 		c.written = append(c.written, slices.DeleteFunc(contested(fn.body, arm), func(origin *code.Origin) bool {
-			return !writesIn(fn.body, arm, origin, map[bodyWindow]bool{})
+			return !among(origin, fn.unit.armWrites) || !writesIn(fn.body, arm, origin, map[bodyWindow]bool{})
 		})...)
 	}
 	const several = -1
