@@ -28,14 +28,16 @@ type phase struct {
 	hulls  []*hull
 	// stamped says that some of its writes might meet.
 	stamped bool
-	spreads bool // it may be shared among cores
-	tangled bool // it has marks in place of hulls
+	funnels []*site // each is the only write to its array, and to one cell for all the children
+	spreads bool    // it may be shared among cores
+	tangled bool    // it has marks in place of hulls
 	opening *opening
 	// If these pairs of addresses are apart, the phase needs neither log nor stamps. It is nil if that cannot be told.
 	pairs [][2]int
 
-	serial  wasm.Var // with which it stamps
-	rivalry rivalry
+	serial    wasm.Var           // with which it stamps
+	ownStamps map[*site]wasm.Var // of the funnels, which need none in memory
+	rivalry   rivalry
 }
 
 // hull is the lowest and the highest cell that some sites touch.
@@ -282,7 +284,9 @@ func (p *planner) postpone(ph *phase, group []*site) (writes []*site) {
 	isRead := slices.ContainsFunc(group, func(s *site) bool { return !s.writes() && !p.isRewritten(s, writes) })
 	for _, s := range writes {
 		if s.claimed, s.strict = true, strict; !exclusive {
-			s.stamp, ph.stamped = ph, true
+			if s.stamp, ph.stamped = ph, true; len(writes) == 1 && s.varies < ph.level && ph.level > 1 {
+				ph.funnels = append(ph.funnels, s)
+			}
 		}
 		if isRead {
 			s.log, ph.logged = ph, append(ph.logged, s)

@@ -20,6 +20,7 @@ type site struct {
 	level   int
 	looping int       // the deepest level that has a loop or arms around it, or at which it is a window; or 0
 	address int       // the id of its term
+	varies  int       // and that term's level
 	keys    []spreads // what spreads the processors of each level over different cells
 
 	// The plan sets these.
@@ -209,7 +210,7 @@ func (n *nest) operation(body *code.Body, op *code.Op, at site) {
 			n.results[op] = result
 		}
 	case code.Fetch, code.Store:
-		at.origin, at.address, at.keys = body.Regs[op.In[0]].Origin, in[0].id, in[0].keys
+		at.origin, at.address, at.varies, at.keys = body.Regs[op.In[0]].Origin, in[0].id, in[0].level, in[0].keys
 		n.sites = append(n.sites, &at)
 	case code.Clock:
 		n.sites = append(n.sites, &at)

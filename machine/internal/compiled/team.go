@@ -182,9 +182,11 @@ func (fn *function) inOnePiece(fam *family, ph *phase) {
 
 func (fn *function) newStamp(ph *phase) {
 	if serial := fn.unit.globals.serial; ph.stamped {
-		fn.unit.stamped = true
 		fn.f.Increase(serial, wasm.Int(1))
-		ph.serial = fn.f.Var(serial.Value)
+		ph.serial, ph.ownStamps = fn.f.Var(serial.Value), map[*site]wasm.Var{}
+		for _, s := range ph.funnels {
+			ph.ownStamps[s] = fn.f.Var(wasm.Int(0))
+		}
 	}
 }
 

@@ -32,14 +32,12 @@ func (w *write) fields(visit func(cell wasm.Place, kind ir.Kind, value wasm.Valu
 // land stores a write. If it is stamped, it combines with an earlier one of the same step.
 func (fn *function) land(w write) {
 	f, serial := fn.f, fn.unit.globals.serial.Value
-	stamp, stampAt := wasm.Value{}, fn.unit.shadowOf(w.cell)
-	if w.site.stamp != nil {
-		serial, stamp = w.site.stamp.serial.Value, f.Let(stampAt.Half())
+	stamp, isMarked := wasm.Value{}, fn.markingOf(w.op, w.origin) != unmarked
+	if ph := w.site.stamp; ph != nil {
+		serial, stamp = ph.serial.Value, fn.restamp(w, isMarked)
 	}
-	if fn.markingOf(w.op, w.origin) != unmarked {
+	if isMarked {
 		fn.markWrite(w.cell, serial)
-	} else if w.site.stamp != nil {
-		f.StoreHalf(stampAt, serial)
 	}
 	first := func() {
 		w.fields(func(cell wasm.Place, kind ir.Kind, value wasm.Value) {
@@ -54,6 +52,21 @@ func (fn *function) land(w write) {
 		return
 	}
 	f.IfElse(stamp.Differs(serial), first, func() { fn.combine(w) })
+}
+
+// restamp returns a cell's stamp, and gives it that of the phase, unless its mark will.
+func (fn *function) restamp(w write, isMarked bool) (old wasm.Value) {
+	f, ph := fn.f, w.site.stamp
+	if own, ok := ph.ownStamps[w.site]; ok {
+		old = f.Let(own.Value)
+		f.Set(own, ph.serial.Value)
+		return old
+	}
+	at := fn.unit.shadowOf(w.cell)
+	if old, fn.unit.stamped = f.Let(at.Half()), true; !isMarked {
+		f.StoreHalf(at, ph.serial.Value)
+	}
+	return old
 }
 
 func (fn *function) merged(op *arith.Op, old, value wasm.Value) wasm.Value {
