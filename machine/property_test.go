@@ -277,7 +277,10 @@ func TestCoresThatShareArmsCountAsOneDoes(t *testing.T) {
 // Lock-step would give the same answers, so only this shows that compiled code has stopped getting through.
 func TestCompiledCodeGetsThrough(t *testing.T) {
 	t.Parallel()
-	for name, n := range map[string]int64{"karatsuba": 64, "queens": 6, "block_quicksort": 4096, "walsh": 256, "bitonic": 256, "quicksort": 500, "sparse_rows": 100, "three_way": 500, "../../examples/strassen": 8} {
+	for name, n := range map[string]int64{
+		"karatsuba": 64, "queens": 6, "block_quicksort": 4096, "walsh": 256, "bitonic": 256, "quicksort": 500, "sparse_rows": 100,
+		"three_way": 500, "scan_quicksort": 200, "subtrees": 300, "../../examples/strassen": 8,
+	} {
 		source, err := os.ReadFile("../bench/programs/" + name + ".pram")
 		require.NoError(t, err)
 		p, c := compile(t, string(source)), Config{Procs: 7, Cores: 2, Values: map[string]Value{"n": Int(n)}, tuning: plainTuning()}

@@ -65,20 +65,6 @@ func elimination(n int) []int {
 	return m
 }
 
-func rankSort(n int) []int {
-	a, sorted := squares(n), make([]int, n)
-	for i, x := range a {
-		rank := 0
-		for j, y := range a {
-			if y < x || y == x && j < i {
-				rank++
-			}
-		}
-		sorted[rank] = x
-	}
-	return sorted
-}
-
 func regions(n int) []int {
 	open := tabulate(n*n, func(at int) bool { i, j := at/n, at%n; return (i*i+3*j*j+i*j)%7 < 5 })
 	label := tabulate(n*n, func(at int) int { return at })
@@ -181,26 +167,6 @@ func quadtree(n int) []int {
 	return []int{leaves}
 }
 
-func threeWaySort(a []int) []int {
-	if len(a) <= 1 {
-		return a
-	}
-	pivot, less, more := a[len(a)/2], 0, len(a)
-	for k := 0; k < more; {
-		switch {
-		case a[k] < pivot:
-			a[k], a[less], less, k = a[less], a[k], less+1, k+1
-		case a[k] > pivot:
-			a[k], a[more-1], more = a[more-1], a[k], more-1
-		default:
-			k++
-		}
-	}
-	threeWaySort(a[:less])
-	threeWaySort(a[more:])
-	return a
-}
-
 func partitions(rest, most int) int {
 	switch {
 	case rest == 0 || most == 1:
@@ -259,4 +225,53 @@ func unionFind(n int) []int {
 		parent[max(a, b)] = min(a, b)
 	}
 	return parent
+}
+
+func runLengths(n int) (lengths []int) {
+	for round := 1; round <= 8; round++ {
+		a, starts := tabulate(n, func(i int) int { return (i*i%1000003 + round) % 3 }), []int{}
+		for i := range n + 1 {
+			if i == 0 || i == n || a[i] != a[i-1] {
+				starts = append(starts, i)
+			}
+		}
+		lengths = tabulate(len(starts)-1, func(k int) int { return starts[k+1] - starts[k] })
+	}
+	return lengths
+}
+
+func pageRank(n int) []int {
+	degree, rank, next := tabulate(n, func(v int) int { return 1 + v*v%1009%7 }), tabulate(n, func(int) int { return 1000000 }), make([]int, n)
+	for range 20 {
+		for v := range next {
+			next[v] = 150000
+		}
+		for v, links := range degree {
+			for k := 1; k <= links; k++ {
+				next[(v*k+k*k)%n] += rank[v] * 85 / (100 * links)
+			}
+		}
+		rank, next = next, rank
+	}
+	return rank
+}
+
+func buildTree(points [][2]int, axis int) {
+	if len(points) <= 8 {
+		return
+	}
+	cut, low := points[len(points)/3][axis], 0
+	for k, p := range points {
+		if p[axis] < cut {
+			points[k], points[low], low = points[low], p, low+1
+		}
+	}
+	buildTree(points[:max(low, 1)], 1-axis)
+	buildTree(points[max(low, 1):], 1-axis)
+}
+
+func kdTree(n int) []int {
+	points := tabulate(n, func(i int) [2]int { return [2]int{i * i % 1000003, i * 7919 % 1000033 * i % 1000033} })
+	buildTree(points, 0)
+	return words(points, func(p [2]int) int { return p[1] })
 }

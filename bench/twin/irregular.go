@@ -314,3 +314,60 @@ func subsets(n int) []int {
 		return ways(weights[4:], room)
 	})
 }
+
+func scanSort(a []int) []int {
+	if m := len(a); m > 1 {
+		pivot, c := a[m/2], make([]int, m)
+		less := tabulate(m, func(i int) int { return boolBit(a[i] < pivot) })
+		more := tabulate(m, func(i int) int { return boolBit(a[i] > pivot) })
+		for i := range m {
+			if c[i] = pivot; i > 0 {
+				less[i], more[i] = less[i]+less[i-1], more[i]+more[i-1]
+			}
+		}
+		for i, x := range a {
+			if x < pivot {
+				c[less[i]-1] = x
+			} else if x > pivot {
+				c[m-more[i]] = x
+			}
+		}
+		copy(a, c)
+		scanSort(a[:less[m-1]])
+		scanSort(a[m-more[m-1]:])
+	}
+	return a
+}
+
+func weigh(w []int, v int) int {
+	for child := 4*v + 1; child < min(4*v+5, len(w)); child++ {
+		w[v] += weigh(w, child)
+	}
+	return w[v]
+}
+
+func subtrees(n int) []int {
+	w := squares(n)
+	weigh(w, 0)
+	return w
+}
+
+func threeWaySort(a []int) []int {
+	if len(a) <= 1 {
+		return a
+	}
+	pivot, less, more := a[len(a)/2], 0, len(a)
+	for k := 0; k < more; {
+		switch {
+		case a[k] < pivot:
+			a[k], a[less], less, k = a[less], a[k], less+1, k+1
+		case a[k] > pivot:
+			a[k], a[more-1], more = a[more-1], a[k], more-1
+		default:
+			k++
+		}
+	}
+	threeWaySort(a[:less])
+	threeWaySort(a[more:])
+	return a
+}

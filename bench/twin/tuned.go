@@ -496,3 +496,17 @@ func colouring(n int) []int {
 	}
 	return colour
 }
+
+func rankSort(n int) []int {
+	a, sorted := squares(n), make([]int, n)
+	for i, x := range a {
+		rank := 0
+		for j, y := range a {
+			if y < x || y == x && j < i {
+				rank++
+			}
+		}
+		sorted[rank] = x
+	}
+	return sorted
+}
