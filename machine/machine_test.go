@@ -101,6 +101,19 @@ func TestEachLimitStopsARunAndNamesItself(t *testing.T) {
 	}
 }
 
+func TestAnEndlessLoopThatRunsOutOfStepsLateIsNotRunAgainInLockStep(t *testing.T) {
+	p := compile(t, "var A: int[2]\nwhile true { pardo i in 0..<2 { A[i] = i } }")
+	run := func(steps int64) (reached, inLockStep int64) {
+		m, err := New(p, Config{Limits: Limits{Effort: 1e8, Steps: steps}, Progress: func(steps, _ int64) { reached = max(reached, steps) }})
+		require.NoError(t, err)
+		require.Equal(t, diag.Limit, asDiag(m.Run(t.Context())).Kind)
+		return reached, m.Report().Steps
+	}
+	reached, before := run(0)
+	_, after := run(reached * 3 / 4)
+	assert.Less(t, after, 2*before)
+}
+
 func TestInterruptionSaysWhere(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	m, err := New(compile(t, "var x = 0\nwhile true { }"), Config{Progress: func(steps, _ int64) {

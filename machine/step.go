@@ -87,7 +87,7 @@ func (m *Machine) runFree(b *frames.Block, i int) *diag.Error {
 		return nil
 	case g.Stmt.Kind == code.Join:
 		b.Join(i)
-		m.meter.Add(frames.MoveEffort * (1 + 2*arith.Truth(b.Packed())))
+		m.meter.Add(moveEffort(b))
 		return nil
 	case g.Stmt.Kind == code.Wait:
 		return nil
@@ -101,12 +101,15 @@ func (m *Machine) runFree(b *frames.Block, i int) *diag.Error {
 		return err
 	}
 	who := g.First()
-	err := m.meter.Spend(frames.MoveEffort * int64(len(g.Spans)))
+	err := m.meter.Spend(moveEffort(b) * int64(len(g.Spans)))
 	if err == nil {
 		err = m.control(b, i)
 	}
 	return m.placed(err, who)
 }
+
+// moveEffort is about what it takes to move one span of a block. Teams that share a page must be told apart.
+func moveEffort(b *frames.Block) int64 { return frames.MoveEffort * (1 + 3*arith.Truth(b.Packed())) }
 
 // control carries out a statement that has no operations.
 func (m *Machine) control(b *frames.Block, i int) (err *diag.Error) {

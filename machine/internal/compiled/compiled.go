@@ -116,7 +116,7 @@ const (
 	Done    Verdict = iota
 	Refused         // the statement cannot be compiled
 	Failed          // lock-step must take it
-	Endless         // it takes more effort than it may, and would in lock-step too
+	Endless         // it passes a limit, and would in lock-step too
 )
 
 // Outcome is what became of a request.
@@ -179,7 +179,7 @@ type approach struct {
 func (next *approach) learn(a *attempt) Verdict {
 	e, r, found := a.engine, a.request, func(at int) bool { return *a.memory.word(at) != 0 }
 	switch {
-	case a.tired && !a.unit.speculates:
+	case !a.unit.speculates && (a.tired || a.overLimit && 2*a.effort() >= r.Effort): // too late to go there again
 		return Endless
 	case a.err != nil || a.tired:
 		return Failed
