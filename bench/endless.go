@@ -52,6 +52,7 @@ type endless struct {
 	name, source string
 	flags        []string
 	seconds      float64 // to reach the limits
+	megabytes    float64
 	latency      float64 // from Ctrl-C to the end
 }
 
@@ -78,9 +79,9 @@ func generateEndless(n int) (all []endless) {
 	return all
 }
 
-// printEndless runs each program under a part of the limits, and then the slowest under the defaults.
+// printEndless runs each program under a part of the limits, and then the slowest and the largest under the defaults.
 func printEndless(ctx context.Context, folder string, n int) error {
-	const part, inFull = 50, 5
+	const part, slow, large = 50, 5, 3
 	limits := machine.DefaultLimits()
 	scaled := strings.Fields(fmt.Sprintf("--max-steps %d --max-work %d --max-effort %d", limits.Steps/part, limits.Work/part, limits.Effort/part))
 	all := generateEndless(n)
@@ -91,13 +92,14 @@ func printEndless(ctx context.Context, folder string, n int) error {
 	}
 	slowest := slices.MaxFunc(all, func(a, b endless) int { return cmp.Compare(a.latency, b.latency) })
 	fmt.Printf("\nOf %d endless programs, the slowest to obey Ctrl-C takes %.0f ms (%s).\n", n, 1000*slowest.latency, slowest.name)
-	fmt.Println("\n| The slowest to end | Under the default limits |\n|---|--:|")
+	fmt.Println("\n| The slowest to end, and then the largest | Under the default limits | Memory |\n|---|--:|--:|")
 	slices.SortFunc(all, func(a, b endless) int { return cmp.Compare(b.seconds, a.seconds) })
-	for _, e := range all[:min(n, inFull)] {
+	slices.SortFunc(all[min(n, slow):], func(a, b endless) int { return cmp.Compare(b.megabytes, a.megabytes) })
+	for _, e := range all[:min(n, slow+large)] {
 		if err := e.run(ctx, folder, nil); err != nil {
 			return err
 		}
-		fmt.Printf("| %s | %.0f s |\n", e.name, e.seconds)
+		fmt.Printf("| %s | %.0f s | %.0f MB |\n", e.name, e.seconds, e.megabytes)
 	}
 	return nil
 }
@@ -108,6 +110,8 @@ func (e *endless) command(ctx context.Context, folder string, flags []string) (*
 }
 
 func (e *endless) run(ctx context.Context, folder string, flags []string) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancel()
 	command, err := e.command(ctx, folder, flags)
 	if err != nil {
 		return err
@@ -115,8 +119,9 @@ func (e *endless) run(ctx context.Context, folder string, flags []string) error 
 	start := time.Now()
 	out, _ := command.CombinedOutput() // it must fail
 	if e.seconds = time.Since(start).Seconds(); !strings.Contains(string(out), "limit reached") {
-		return fmt.Errorf("%s: %s", e.name, out)
+		return fmt.Errorf("%s reached no limit in %.0f s: %s", e.name, e.seconds, out)
 	}
+	e.megabytes = peakKilobytes(command.ProcessState, "") / 1024
 	return nil
 }
 

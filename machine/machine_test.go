@@ -3,6 +3,7 @@ package machine
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -112,6 +113,26 @@ func TestAnEndlessLoopThatRunsOutOfStepsLateIsNotRunAgainInLockStep(t *testing.T
 	reached, before := run(0)
 	_, after := run(reached * 3 / 4)
 	assert.Less(t, after, 2*before)
+}
+
+func TestAnEndlessArmStaysWithinTheMemoryLimit(t *testing.T) {
+	const memory = 16 << 20
+	for source, profile := range map[string]bool{
+		"var A: int[4]\npardo { while true { pardo i in 0..<2 { A[i] = 1 } }; A[3] = 1 }": false,
+		"proc f() { while true { } }\npardo { f(); f() }":                                 true,
+	} {
+		var before, now runtime.MemStats
+		var most int64
+		runtime.GC()
+		runtime.ReadMemStats(&before)
+		m, err := New(compile(t, source), Config{Limits: Limits{Effort: 5e8, Memory: memory}, Profile: profile, Progress: func(_, _ int64) {
+			runtime.ReadMemStats(&now)
+			most = max(most, int64(now.HeapAlloc-before.HeapAlloc))
+		}})
+		require.NoError(t, err)
+		assert.Equal(t, "max-effort", asDiag(m.Run(t.Context())).Setting)
+		assert.Less(t, most, int64(2*memory), source)
+	}
 }
 
 func TestInterruptionSaysWhere(t *testing.T) {

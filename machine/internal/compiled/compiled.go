@@ -16,6 +16,7 @@ package compiled
 
 import (
 	"math"
+	"sync/atomic"
 
 	"pram/lang/diag"
 	"pram/machine/internal/arith"
@@ -61,8 +62,9 @@ type Engine struct {
 
 	attempt  *attempt
 	arena    arena
-	desks    []*desk   // by instance
-	timeline *timeline // the first one's
+	desks    []*desk      // by instance
+	timeline *timeline    // the first one's
+	booked   atomic.Int64 // the bytes of all timelines
 	latest   *unit
 	serial   int64
 	shadowed bool // some unit has used marks or stamps
@@ -79,7 +81,7 @@ type desk struct {
 func New(program *code.Program, o Options) *Engine {
 	e := &Engine{options: o, program: program, units: map[variant]*unit{}, tangled: map[tangle]bool{}, knotted: map[*code.Stmt]bool{}}
 	for range 1 + o.cores() {
-		e.desks = append(e.desks, &desk{})
+		e.desks = append(e.desks, &desk{timeline: newTimeline(&e.booked)})
 	}
 	e.timeline = &e.desks[0].timeline
 	return e
@@ -282,6 +284,12 @@ func (e *Engine) used() [][]byte {
 
 // tidy gives the memory back if more than some bytes are in use, or if its marks can no longer be trusted.
 func (e *Engine) tidy(bytes int64) {
+	if e.booked.Load() > 1<<20 {
+		e.booked.Store(0)
+		for _, d := range e.desks {
+			d.timeline = newTimeline(&e.booked)
+		}
+	}
 	if e.attempt = nil; !e.broken && (e.footprint() > bytes || e.serial > maxSerial/2) {
 		e.broken, e.serial, e.arena.most = e.runtime.Wipe(e.used()...) != nil, 0, 0
 	}
@@ -292,6 +300,7 @@ func (a *attempt) run(o *Outcome) bool {
 	e, u, r, m := a.engine, a.unit, a.request, a.memory
 	room := e.options.Heap.Memory.Room()
 	logBytes := min(room/4, wasm.MemoryBytes-logsAt)
+	a.bookRoom = room / 3
 	e.attempt, e.shadowed = a, e.shadowed || u.marked || u.stamped
 	e.arena.reset((room - logBytes) * 2 / int64(u.withShadow(2)))
 	e.timeline.begin(r.Clock, e.options.Procs)

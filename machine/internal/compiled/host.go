@@ -32,6 +32,7 @@ type attempt struct {
 	passes     int64 // that the unit's loop may begin
 	safePasses int64 // that it has finished within the limits
 	allowed    int64 // effort
+	bookRoom   int64 // bytes, for the timelines
 	undoubted  int64 // the effort before the first doubt
 	fuel       atomic.Int64
 	stopped    atomic.Bool
@@ -92,7 +93,7 @@ func (a *attempt) replay(d *desk, core int, root *rootShape, children, start int
 	r := &d.replay
 	*r = replay{
 		memory: a.memory, timeline: &d.timeline, records: r.records[:0], regions: r.regions,
-		cores: cores, interrupted: a.engine.options.Interrupted, pending: arith.Truth(root.inArm),
+		cores: cores, interrupted: a.mustGiveUp, pending: arith.Truth(root.inArm),
 	}
 	if root.taped {
 		r.tapes, r.cores, children = &d.tapes, 0, d.tapes.rewind(a.memory, core, children)
@@ -129,10 +130,10 @@ func (a *attempt) mustStop(instance int) (fault int64) {
 		if *a.memory.word(doubtAt) == 0 {
 			a.undoubted, *a.memory.word(probingAt) = a.effort(), arith.Truth(a.probing)
 		}
-		if a.err != nil || a.tired || a.effort() > a.undoubted*9/8+search || a.overLimit || a.engine.timeline.unsure {
+		if a.err != nil || a.tired || a.effort() > a.undoubted*9/8+search || a.overLimit || a.engine.timeline.unsure || a.overbooked() {
 			a.stopped.Store(true)
 		}
-	} else if a.effort() > a.allowed || a.engine.options.Interrupted() {
+	} else if a.effort() > a.allowed || a.mustGiveUp() {
 		a.stopped.Store(true)
 	}
 	if a.stopped.Load() {
@@ -140,6 +141,11 @@ func (a *attempt) mustStop(instance int) (fault int64) {
 	}
 	return 0
 }
+
+// overbooked happens in a long arm: none of its steps can be settled until the other arms have run.
+func (a *attempt) overbooked() bool { return a.engine.booked.Load() > a.bookRoom }
+
+func (a *attempt) mustGiveUp() bool { return a.overbooked() || a.engine.options.Interrupted() }
 
 func (a *attempt) effort() int64 { return a.fuel.Load() / fuelPerEffort }
 

@@ -1,6 +1,10 @@
 package compiled
 
-import "math"
+import (
+	"math"
+	"sync/atomic"
+	"unsafe"
+)
 
 // Costs are what some steps add to a report.
 type Costs struct {
@@ -40,6 +44,11 @@ const pageSteps = 1024
 type book[T int32 | uint64] struct {
 	pages, spare []*[pageSteps]T
 	blank        *[pageSteps]T
+	bytes        *atomic.Int64 // of the pages that all books have made
+}
+
+func newTimeline(bytes *atomic.Int64) timeline {
+	return timeline{changes: [2]book[int32]{{bytes: bytes}, {bytes: bytes}}, active: book[uint64]{bytes: bytes}}
 }
 
 func (b *book[T]) entry(at int64) *T {
@@ -56,6 +65,7 @@ func (b *book[T]) extend(number int) {
 		b.pages[number], b.spare = b.spare[last], b.spare[:last]
 	} else {
 		b.pages[number] = new([pageSteps]T)
+		b.bytes.Add(int64(unsafe.Sizeof(*b.pages[number])))
 	}
 }
 
