@@ -323,6 +323,8 @@ func (s *spawner) deepen(depth column.Vec) column.Vec {
 func (s *spawner) label(born, parents *column.Lanes, positions column.Vec) {
 	scratch, placed := s.store.scratch, s.options.Layout != nil
 	places, orders, widths := scratch.Words.Take(born.N), scratch.Words.Take(born.N), scratch.Words.Take(born.N)
+	const effortPerParent = 12
+	s.options.Meter.Add(effortPerParent * int64(parents.N))
 	var parent identity
 	var count int64
 	for k := 0; k < born.N && (k == 0 || parents.N > 1 || placed); k++ {
