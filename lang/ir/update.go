@@ -350,7 +350,7 @@ func (f *updateFinder) sameNode(a, b Expr) bool {
 		return ok && x.Word == y.Word
 	case *Apply:
 		y, ok := b.(*Apply)
-		return ok && x.Op == y.Op && x.Op != RandomInt && x.Op != RandomFloat
+		return ok && x.Op == y.Op && !IsDraw(x)
 	case *Field:
 		y, ok := b.(*Field)
 		return ok && x.Index == y.Index && x.T.Fields == y.T.Fields

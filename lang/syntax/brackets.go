@@ -22,6 +22,8 @@ func closer(opener string) string {
 	return ""
 }
 
+func closesBlock(token lexer.Token) bool { return token.Value == "}" || token.Type == closeToken }
+
 func closesBracket(text string) bool { return text == ")" || text == "]" || text == "}" }
 
 // unclosedBrackets lists the openers that nothing closes, outermost last. A brace closes over any
@@ -36,7 +38,7 @@ func unclosedBrackets(tokens []lexer.Token) (unclosed []lexer.Token) {
 		case closer(token.Value) != "":
 			open = append(open, token)
 			continue
-		case token.Value == "}" || token.Type == closeToken:
+		case closesBlock(token):
 			for opener = "{"; len(open) > 0 && !isTop(0, opener); {
 				abandon()
 			}

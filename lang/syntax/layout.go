@@ -75,7 +75,6 @@ func (l *layout) classify(token lexer.Token, rest []lexer.Token) lexer.Token {
 }
 
 func (l *layout) accept(token lexer.Token) {
-	closesBlock := token.Value == "}" || token.Type == closeToken
 	switch {
 	case token.Value == ";" && !l.inBrackets():
 		l.inHeader, token.Type = false, endToken
@@ -83,12 +82,12 @@ func (l *layout) accept(token lexer.Token) {
 		return
 	case token.Value == "else", token.Value == "{" && l.inHeader:
 		l.resumeStatement()
-	case closesBlock:
+	case closesBlock(token):
 		l.endStatement(lexer.Token{Type: endToken, Pos: token.Pos})
 	}
 	l.track(token)
 	l.tokens = append(l.tokens, token)
-	if closesBlock && !l.inBrackets() || token.Value == "++" && token.Type == illegalToken && endsHere(l.file.Text[endOf(token):]) {
+	if closesBlock(token) && !l.inBrackets() || token.Value == "++" && token.Type == illegalToken && endsHere(l.file.Text[endOf(token):]) {
 		l.endStatement(l.afterLast())
 	}
 }

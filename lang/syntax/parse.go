@@ -110,7 +110,7 @@ func firstStatements(tokens []lexer.Token) []lexer.Token {
 		switch {
 		case token.Value == "{":
 			depth++
-		case token.Value == "}" || token.Type == closeToken:
+		case closesBlock(token):
 			depth = max(depth-1, 0)
 		case token.Type == endToken && depth == 0 && i >= enough:
 			return tokens[:i+1]
@@ -130,7 +130,7 @@ func (p *Parser) swallowsBrace(brace lexer.Token) bool {
 
 // inBlock parses a statement between braces. It never fails, so neither does the block.
 func (p *Parser) inBlock(tokens *lexer.PeekingLexer) (Stmt, error) {
-	if next := tokens.Peek(); next.Value == "}" || next.Type == closeToken || next.EOF() {
+	if next := tokens.Peek(); closesBlock(*next) || next.EOF() {
 		return nil, participle.NextMatch
 	}
 	return p.statement(tokens), nil
@@ -190,7 +190,7 @@ func (b *Bad) note(tokens []lexer.Token) {
 		switch {
 		case token.Value == "{":
 			depth++
-		case token.Value == "}" || token.Type == closeToken:
+		case closesBlock(token):
 			depth--
 		case token.Type == nameToken && depth == 0:
 			b.Names = append(b.Names, &Ident{Place{tokens[i : i+1]}, token.Value})

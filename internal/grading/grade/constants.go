@@ -78,7 +78,7 @@ func literalsOf(program *ir.Program, tree *syntax.File) []literal {
 			return false
 		}
 		apply, ok := node.(*ir.Apply)
-		return !ok || count([]ir.Expr{apply}, isRandom) == 0 // the numbers around a draw set odds, not sizes
+		return !ok || count([]ir.Expr{apply}, ir.IsDraw) == 0 // the numbers around a draw set odds, not sizes
 	})
 	return slices.SortedFunc(maps.Values(found), func(a, b literal) int { return a.at.Compare(b.at) })
 }

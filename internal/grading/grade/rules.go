@@ -112,17 +112,12 @@ func isData(node ir.Node) bool {
 	if name, ok := node.(*ir.Name); ok {
 		return name.Var.Data && !name.T.IsArray()
 	}
-	return isRandom(node) || ir.IsReference(node)
-}
-
-func isRandom(node ir.Node) bool {
-	apply, ok := node.(*ir.Apply)
-	return ok && (apply.Op == ir.RandomInt || apply.Op == ir.RandomFloat)
+	return ir.IsDraw(node) || ir.IsReference(node)
 }
 
 func drawsRandomNumbers(program *ir.Program) (draws bool) {
 	charged(program.Main, func(node ir.Node) bool {
-		draws = draws || isRandom(node)
+		draws = draws || ir.IsDraw(node)
 		return !draws
 	})
 	return draws

@@ -301,7 +301,7 @@ func (a *attempt) run(o *Outcome) bool {
 	room := e.options.Heap.Memory.Room()
 	logBytes := min(room/4, wasm.MemoryBytes-logsAt)
 	a.bookRoom = room / 3
-	e.attempt, e.shadowed = a, e.shadowed || u.marked || u.stamped
+	e.attempt, e.shadowed = a, e.shadowed || u.shadowed()
 	e.arena.reset((room - logBytes) * 2 / int64(u.withShadow(2)))
 	e.timeline.begin(r.Clock, e.options.Procs)
 	if clear(m[:inputsAt]); e.latest != u {
@@ -327,7 +327,7 @@ func (a *attempt) run(o *Outcome) bool {
 	before := a.effort()
 	next, ok := u.instances[0].Call(u.entry, a.passes)
 	if e.serial = *m.word(serialAt); !ok {
-		if u.marked || u.stamped {
+		if u.shadowed() {
 			e.serial = maxSerial // nobody knows how far it got
 		}
 		if left, _ := u.instances[0].Call(u.passing); !a.overLimit {

@@ -112,7 +112,7 @@ func (u *unit) writeCut(f *wasm.Func) {
 		})
 		f.Store(bump, block.Add(size))
 	})
-	if f.Clear(block.Value, bytes); u.marked || u.stamped {
+	if f.Clear(block.Value, bytes); u.shadowed() {
 		f.Clear(u.shadowOf(block.At(0)).Address(), bytes.UnsignedShr(wasm.Int(1-arith.Truth(u.marked))))
 	}
 	f.Return(block.Value)

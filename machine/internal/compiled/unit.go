@@ -192,6 +192,8 @@ func (u *unit) survey() {
 	u.moments = findMoments(root)
 }
 
+func (u *unit) shadowed() bool { return u.marked || u.stamped }
+
 // shadowOf is where a cell has its marks. Stamps alone need half the room.
 func (u *unit) shadowOf(cell wasm.Place) wasm.Place {
 	if u.marked {
