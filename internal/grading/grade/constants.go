@@ -24,18 +24,22 @@ const smallestConstant = 4
 const tiny = 0.001
 
 // A literal is a whole number that the student wrote: in digits, as a product of such, as `maxint`, as one over it,
-// or by writing something so many times.
+// by writing something so many times, or as loops inside each other.
 type literal struct {
 	at     diag.Span
 	value  int64
 	format string // writes another value likewise
 	repeat *repeat
+	nest   *nest
 }
 
 // edits put another value in the literal's place.
 func (l literal) edits(value int64) []diag.Edit {
 	if l.repeat != nil {
 		return l.repeat.shortened(value)
+	}
+	if l.nest != nil {
+		return l.nest.flattened(value)
 	}
 	return []diag.Edit{{Span: l.at, Text: fmt.Sprintf(cmp.Or(l.format, "%d"), value)}}
 }
@@ -60,6 +64,9 @@ func (c constant) String() string {
 	if first.repeat != nil {
 		return fmt.Sprintf("%s on line %d", first.repeat.noun, first.at.Line())
 	}
+	if first.nest != nil {
+		return fmt.Sprintf("number of rounds of the loops on line %d", first.at.Line())
+	}
 	return fmt.Sprintf("%s on line %d", diag.Shorten(first.at.Text(), 30), first.at.Line())
 }
 
@@ -73,6 +80,12 @@ func literalsOf(program *ir.Program, tree *syntax.File) []literal {
 		}
 	}
 	charged(program.Main, func(node ir.Node) bool {
+		if l, ok := asNest(node); ok && l.at.File == program.File && !exempt[l.at] {
+			found[l.at] = l
+			for _, at := range l.nest.ranges {
+				exempt[at] = true
+			}
+		}
 		if l, ok := asLiteral(node); ok && l.at.File == program.File && l.value >= smallestConstant-1 && !exempt[l.at] {
 			found[l.at] = l
 			return false
