@@ -39,7 +39,7 @@ func (l literal) edits(value int64) []diag.Edit {
 		return l.repeat.shortened(value)
 	}
 	if l.nest != nil {
-		return l.nest.flattened(value)
+		return l.nest.shortened(value)
 	}
 	return []diag.Edit{{Span: l.at, Text: fmt.Sprintf(cmp.Or(l.format, "%d"), value)}}
 }
@@ -72,7 +72,8 @@ func (c constant) String() string {
 
 // literalsOf lists the numbers that could hide growth, in the order of the text.
 func literalsOf(program *ir.Program, tree *syntax.File) []literal {
-	found, exempt := map[diag.Span]literal{}, denominators(program)
+	defined := definitionsOf(program)
+	found, exempt := map[diag.Span]literal{}, denominators(program, defined)
 	for _, r := range repeatsOf(tree) {
 		found[r.at] = literal{at: r.at, value: int64(len(r.rounds)), repeat: r}
 		for _, at := range r.varyingNumbers() {
@@ -80,10 +81,10 @@ func literalsOf(program *ir.Program, tree *syntax.File) []literal {
 		}
 	}
 	charged(program.Main, func(node ir.Node) bool {
-		if l, ok := asNest(node); ok && l.at.File == program.File && !exempt[l.at] {
+		if l, ok := defined.asNest(node); ok && l.at.File == program.File && !exempt[l.at] {
 			found[l.at] = l
-			for _, at := range l.nest.ranges {
-				exempt[at] = true
+			for _, loop := range *l.nest {
+				exempt[loop.bounds()] = true
 			}
 		}
 		if l, ok := asLiteral(node); ok && l.at.File == program.File && l.value >= smallestConstant-1 && !exempt[l.at] {
@@ -123,19 +124,31 @@ func asLiteral(node ir.Node) (_ literal, ok bool) {
 	return literal{at: number.At, value: number.Word}, text == "maxint" || err == nil && float64(number.Word) == written
 }
 
+// definitions are the expressions that a `let` or a `var` starts its names with.
+type definitions map[*ir.Var]ir.Expr
+
+func definitionsOf(program *ir.Program) definitions {
+	defined := definitions{}
+	charged(program.Main, func(node ir.Node) bool {
+		if let, ok := node.(*ir.Let); ok {
+			for k, value := range let.Values {
+				defined[let.Vars[k]] = value
+			}
+		}
+		return true
+	})
+	return defined
+}
+
 // denominators finds the numbers below the line of a fraction that is part of an algorithm, as in
 // `pow(n, 1.0 / 4)` or `5 * m / 8`. A smaller one would make another algorithm, with another growth.
-func denominators(program *ir.Program) map[diag.Span]bool {
-	meanings := map[*ir.Var]ir.Expr{}
+func denominators(program *ir.Program, defined definitions) map[diag.Span]bool {
+	meanings := maps.Clone(defined)
 	var exponents, divisors []ir.Expr
 	charged(program.Main, func(node ir.Node) bool {
 		switch n := node.(type) {
 		case *ir.Param:
 			meanings[n.Var] = n.Default
-		case *ir.Let:
-			for k, value := range n.Values {
-				meanings[n.Vars[k]] = value
-			}
 		case *ir.Apply:
 			if n.Op == ir.Pow || n.Op == ir.Shl {
 				exponents = append(exponents, n.Args[1])
