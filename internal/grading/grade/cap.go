@@ -45,7 +45,7 @@ func (s *search) raiseDoubts(ctx context.Context, literals []literal) error {
 		}
 	}
 	// A cap is judged by answers alone, and beside the other constants as they were written.
-	s.made, s.effort, s.seeds = nil, left, usualSeeds
+	s.made, s.effort, s.seeds = nil, left, seedsForCaps
 	for _, c := range constants {
 		for _, along := range s.variables() {
 			if f, err := s.findCap(ctx, c, along); f != nil || err != nil {
@@ -96,7 +96,12 @@ func (s *search) tryLargeCase(ctx context.Context) error {
 
 // findCap is nil unless a constant gives out at a size that could be run.
 func (s *search) findCap(ctx context.Context, c constant, along series) (*Finding, error) {
-	needs, err := s.needsOf(ctx, c, along)
+	cases := slices.SortedStableFunc(slices.Values(s.cases), along.compare)
+	needs, err := s.needsOf(ctx, c, along, cases)
+	// Luck sways the needs of small inputs too much for a forecast to rest on them alone.
+	if err == nil && s.random && s.beyond != nil && s.foretell(c, along, needs) != 0 {
+		needs, err = s.needsOf(ctx, c, along, append(cases, s.beyond))
+	}
 	if err != nil || s.effort <= 0 {
 		return nil, err
 	}
@@ -125,12 +130,11 @@ func (s *search) findCap(ctx context.Context, c constant, along series) (*Findin
 }
 
 // needsOf climbs through the cases from the smallest up, and stops once nothing less than the real value will do.
-func (s *search) needsOf(ctx context.Context, c constant, along series) (needs []need, err error) {
+func (s *search) needsOf(ctx context.Context, c constant, along series, cases []*exercise.Case) (needs []need, err error) {
 	var ladder []int64 // of the values left to try, in steps that widen with them
 	for value := uint64(1); value < uint64(c.value); value += max(value/16, 1) {
 		ladder = append(ladder, int64(value))
 	}
-	cases := slices.SortedStableFunc(slices.Values(s.cases), along.compare)
 	for _, one := range cases {
 		suffices := func(rung int) bool {
 			measured, failure := s.rerun(ctx, c.fixedAt(ladder[rung]), one)

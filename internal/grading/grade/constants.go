@@ -71,7 +71,8 @@ func (c constant) String() string {
 }
 
 // literalsOf lists the numbers that could hide growth, in the order of the text.
-func literalsOf(program *ir.Program, tree *syntax.File) []literal {
+// The default of a param that the tests give is never used.
+func literalsOf(program *ir.Program, tree *syntax.File, given []string) []literal {
 	defined := definitionsOf(program)
 	found, exempt := map[diag.Span]literal{}, denominators(program, defined)
 	for _, r := range repeatsOf(tree) {
@@ -81,6 +82,9 @@ func literalsOf(program *ir.Program, tree *syntax.File) []literal {
 		}
 	}
 	charged(program.Main, func(node ir.Node) bool {
+		if param, ok := node.(*ir.Param); ok && slices.Contains(given, param.Var.Name) {
+			return false
+		}
 		if l, ok := defined.asNest(node); ok && l.at.File == program.File && !exempt[l.at] {
 			found[l.at] = l
 			for _, loop := range *l.nest {

@@ -12,11 +12,19 @@ import (
 
 // A randomised program runs again until its expected costs are known well enough.
 const (
-	fewestSeeds, usualSeeds, mostSeeds = 4, 12, 1000
-	growthActions, ceilingActions      = 2_000_000, 40_000_000 // the most that is spent on one input, for each purpose
-	clearErrors                        = 4                     // standard errors between a mean and its ceiling
-	growthError                        = 0.03                  // the standard error that growth is judged with, over the mean
-	seedGap                            = 1000                  // keeps these seeds apart from those of other inputs
+	fewestSeeds                   = 4
+	growthActions, ceilingActions = 2_000_000, 40_000_000 // the most that is spent on one input, for each purpose
+	clearErrors                   = 4                     // standard errors between a mean and its ceiling
+	growthError                   = 0.03                  // the standard error that growth is judged with, over the mean
+	seedGap                       = 1000                  // keeps these seeds apart from those of other inputs
+)
+
+// A seeding says how many seeds to run with on one input: usually, if they are cheap, and at the most.
+type seeding struct{ usual, most int }
+
+var (
+	seedsForCosts = seeding{usual: 12, most: 1000}
+	seedsForCaps  = seeding{usual: 64, most: 64} // a cap shows in the unluckiest run, which varies more than the mean
 )
 
 // A sample has, for each ceiling, the counts of the runs on one input.
@@ -49,7 +57,7 @@ func (t *trial) sample(ctx context.Context, c *exercise.Case, program *ir.Progra
 			s[k] = append(s[k], metric.Of(a.run))
 		}
 		spent += a.actions
-		if !t.random || seeds == t.seeds || t.effort < reserve || s.settles(c, spent) {
+		if !t.random || seeds == t.seeds.most || t.effort < reserve || s.settles(c, spent, t.seeds.usual) {
 			return s, a, nil
 		}
 		next.job.Settings.Seed += seedGap
@@ -57,7 +65,7 @@ func (t *trial) sample(ctx context.Context, c *exercise.Case, program *ir.Progra
 }
 
 // settles reports whether further seeds are unlikely to change a verdict, or not worth their cost.
-func (s sample) settles(c *exercise.Case, spent int64) bool {
+func (s sample) settles(c *exercise.Case, spent int64, usualSeeds int) bool {
 	for k, counts := range s {
 		mean, deviation := growth.Spread(counts)
 		doubt := deviation / math.Sqrt(float64(len(counts)))

@@ -100,7 +100,7 @@ func (t *trial) shrinkConstants(ctx context.Context) error {
 	tree := syntax.NewParser(lang.DefaultMaxNesting).Parse(t.program.File.Whole())
 	s := &search{trial: t, variants: variantsOf(tree), cases: t.rightCases()}
 	t.effort += searchEffort
-	literals := literalsOf(t.program, tree)
+	literals := literalsOf(t.program, tree, t.Params)
 	left := slices.Clone(literals)
 	for meanings := largestConstant(left); meanings != nil && t.effort > 0; meanings = largestConstant(left) {
 		r, measured, err := s.shrink(ctx, meanings)

@@ -17,7 +17,7 @@ type trial struct {
 	size    int64             // of the program
 	effort  int64             // that is left for the present test, or for the search
 	random  bool              // the program draws random numbers
-	seeds   int               // the most with which it then runs on one input
+	seeds   seeding           // with which it then runs on one input
 	metrics []exercise.Metric // what it measures: the ceilings' costs first
 	breach  *Finding          // the first sign that it needs a stronger model
 	tests   []outcome
@@ -39,7 +39,7 @@ type outcome struct {
 }
 
 func (s *Suite) newTrial(program *ir.Program) *trial {
-	return &trial{Suite: s, program: program, size: sizeOf(program), seeds: mostSeeds,
+	return &trial{Suite: s, program: program, size: sizeOf(program), seeds: seedsForCosts,
 		random: drawsRandomNumbers(program), metrics: s.metrics(),
 		tests: make([]outcome, len(s.Tests)), costs: costs{}, actions: map[*exercise.Case]int64{}}
 }
