@@ -96,11 +96,10 @@ func (s *search) tryLargeCase(ctx context.Context) error {
 
 // findCap is nil unless a constant gives out at a size that could be run.
 func (s *search) findCap(ctx context.Context, c constant, along series) (*Finding, error) {
-	cases := slices.SortedStableFunc(slices.Values(s.cases), along.compare)
-	needs, err := s.needsOf(ctx, c, along, cases)
+	needs, err := s.needsOf(ctx, c, along, nil, slices.SortedStableFunc(slices.Values(s.cases), along.compare)...)
 	// Luck sways the needs of small inputs too much for a forecast to rest on them alone.
 	if err == nil && s.random && s.beyond != nil && s.foretell(c, along, needs) != 0 {
-		needs, err = s.needsOf(ctx, c, along, append(cases, s.beyond))
+		needs, err = s.needsOf(ctx, c, along, needs, s.beyond)
 	}
 	if err != nil || s.effort <= 0 {
 		return nil, err
@@ -129,11 +128,13 @@ func (s *search) findCap(ctx context.Context, c constant, along series) (*Findin
 	return s.capFinding(c, along, needs, wrongFrom), err
 }
 
-// needsOf climbs through the cases from the smallest up, and stops once nothing less than the real value will do.
-func (s *search) needsOf(ctx context.Context, c constant, along series, cases []*exercise.Case) (needs []need, err error) {
+// needsOf climbs on from the needs so far through ever larger cases, and stops once nothing less than the real value will do.
+func (s *search) needsOf(ctx context.Context, c constant, along series, needs []need, cases ...*exercise.Case) (_ []need, err error) {
 	var ladder []int64 // of the values left to try, in steps that widen with them
 	for value := uint64(1); value < uint64(c.value); value += max(value/16, 1) {
-		ladder = append(ladder, int64(value))
+		if len(needs) == 0 || int64(value) >= needs[len(needs)-1].value {
+			ladder = append(ladder, int64(value))
+		}
 	}
 	for _, one := range cases {
 		suffices := func(rung int) bool {
