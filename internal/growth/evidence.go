@@ -138,6 +138,9 @@ func (s *scales) tryCurves() {
 			}
 		}
 		lower.include(&column, s.spreadOf(named))
+		if c := named.class; c.LogLogs == 0 && c.Stars == 0 && c.Power >= 0 && flattest < c.Power {
+			s.tryStairs(named, &lower, noises)
+		}
 	}
 }
 

@@ -1,11 +1,12 @@
 // Package growth names the order of growth of a count that was measured at several sizes.
 //
 // It weighs explanations of the counts by Bayes' rule, and credits each to its leading term. There are
-// two kinds. A formula is a sum of a few terms that gives every count, but for rounding; most
+// three kinds. A formula is a sum of a few terms that gives every count, but for rounding; most
 // deterministic programs have one, and it settles the matter even if the leading term is still small
 // or has an unusual power. A curve is a leading term, any mixture of lower terms, and noise; it explains
-// randomised runs, queues and awkward rounding. Every coefficient is paid for in evidence, so a
-// further term has to earn its place.
+// randomised runs, queues and awkward rounding. A stair is a term times a number of rounds that seldom
+// rises, as log log n does; it counts for every class that could climb so. Every coefficient is paid for
+// in evidence, so a further term has to earn its place.
 //
 // A class is named only if it leaves almost no chance to the others. The priors were chosen on the
 // synthetic series of the tests, which also measure how often that verdict is wrong.

@@ -95,16 +95,14 @@ func (f *formulaSearch) extend(first int, residual vector, rarity float64, fitte
 	for t := first; t < len(f.terms); t++ {
 		column := f.beyond(f.weighted[t])
 		length := column.dot(&column)
-		if length < 1e-3 || f.stairs(t) > 1 || f.terms[t].class.Stars != 0 && !f.rounds { // no program has a fractional log*
+		if length < 1e-3 || f.levels[t] == 1 || f.stairs(t) > 1 || f.terms[t].class.Stars != 0 && !f.rounds { // no program has a fractional log*
 			continue
 		}
 		along, left := residual.dot(&column)/length, residual
 		left.add(-along, &column)
 		fits := f.fits(&left)
-		if part := column; fits {
-			if part.scale(along); along <= 0 || !f.shows(part) || f.levels[t] < fewestSizes {
-				continue
-			}
+		if fits && !f.mayLead(t, along, column) {
+			continue
 		}
 		if fits && (f.novel[t] || slices.ContainsFunc(f.chosen, func(t int) bool { return f.novel[t] })) {
 			f.score(f.terms[t], &f.columns[t], nil, rarity)
@@ -116,6 +114,16 @@ func (f *formulaSearch) extend(first int, residual vector, rarity float64, fitte
 			f.chosen, f.basis = f.chosen[:len(f.chosen)-1], f.basis[:len(f.basis)-1]
 		}
 	}
+}
+
+// mayLead reports whether a term that completes a formula, `along` times its column, is seen to grow.
+// Over a few levels one stair looks like another, and a tiny term above a stair only mends its steps.
+func (f *formulaSearch) mayLead(t int, along float64, part vector) bool {
+	const fewestLevels = 4
+	last := len(f.sizes) - 1
+	part.scale(along)
+	return along > 0 && f.shows(part) && f.levels[t] >= min(fewestLevels, last-1) &&
+		(f.stairs(t) == 0 || along*f.columns[t][last] >= stairNoise)
 }
 
 // shows reports whether a leading term is felt before the last size, given the part of it that the
@@ -132,7 +140,7 @@ func (f *formulaSearch) shows(part vector) bool {
 // stairs counts the chosen terms, with one more, that rise only now and then.
 func (f *formulaSearch) stairs(t int) (count int) {
 	for _, t := range append(f.chosen, t) {
-		if f.levels[t] < len(f.sizes)-1 {
+		if f.levels[t] < len(f.sizes)-2 {
 			count++
 		}
 	}
@@ -140,12 +148,13 @@ func (f *formulaSearch) stairs(t int) (count int) {
 }
 
 // levels counts the values that a class's slowest factors take, or is the number of sizes if it has none.
+// The first size is left out, since a step there would explain away any count.
 func (s *scales) levels(c Class, round func(float64) float64) int {
 	if c.Stars == 0 && c.LogLogs == 0 {
 		return len(s.sizes)
 	}
 	var values []float64
-	for _, at := range s.sizes {
+	for _, at := range s.sizes[1:] {
 		values = append(values, Class{LogLogs: c.LogLogs, Stars: c.Stars}.rounded(at.n, round))
 	}
 	return len(slices.Compact(values))
