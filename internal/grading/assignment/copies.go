@@ -29,7 +29,7 @@ func (a *Assignment) ForGrader(ctx context.Context) (files.Folder, error) {
 func (a *Assignment) copy(ctx context.Context, copyOf func(*grade.Suite) (files.Folder, error)) (files.Folder, error) {
 	folder, s := files.Folder{}, spec{Format: format, Title: a.Title, Policy: a.Policy}
 	for _, p := range a.Problems {
-		suite, err := grade.Prepare(ctx, p.Exercise, 1)
+		suite, err := grade.Prepare(ctx, p.Exercise, grade.FirstSeed)
 		if err != nil {
 			return nil, err
 		}

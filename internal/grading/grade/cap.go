@@ -38,6 +38,9 @@ func (s *search) raiseDoubts(ctx context.Context, literals []literal) error {
 			return nil
 		}
 	}
+	if s.first != nil {
+		return s.doubtAsAtFirst(ctx)
+	}
 	constants, left := s.unsettled(literals), s.effort
 	if s.program != s.Reference {
 		if err := s.tryLargeCase(ctx); err != nil {
@@ -57,6 +60,20 @@ func (s *search) raiseDoubts(ctx context.Context, literals []literal) error {
 	if s.doubt == nil && s.effort <= 0 {
 		s.doubt = new(finding("this program takes too long to try with other constants",
 			"The grader reruns a program with smaller numbers in it, to see what they hide. It could not finish, so the staff will look."))
+	}
+	return nil
+}
+
+// doubtAsAtFirst goes by the inputs of the first seed. Some constant is always only just enough, and luck would
+// then decide anew at each regrade whether its student is held.
+func (t *trial) doubtAsAtFirst(ctx context.Context) error {
+	first := t.first.newTrial(t.program)
+	first.resources = t.resources
+	if err := first.conduct(ctx); err != nil {
+		return err
+	}
+	if t.doubt = first.doubt; len(first.wrong) > 0 {
+		t.doubt = new(finding("your program goes wrong on other inputs of the same tests", ""))
 	}
 	return nil
 }

@@ -140,14 +140,14 @@ func (a attempt) circumstances() string {
 
 // printed repeats an attempt for the start of what it prints. Graded runs drop their lines, so that
 // debugging output never costs a student anything.
-func (s *Suite) printed(ctx context.Context, a attempt) string {
+func (t *trial) printed(ctx context.Context, a attempt) string {
 	if !prints(a.job.Program) {
 		return ""
 	}
 	var lines strings.Builder
 	a.job.Print, a.job.Settings.Limits.Print = &lines, shownPrinted
-	a.job.Settings.Limits.Effort = testsEffort / 4 / int64(len(s.Tests))
-	resources := s.Resources
+	a.job.Settings.Limits.Effort = testsEffort / 4 / int64(len(t.Tests))
+	resources := t.resources
 	resources.share = memoryLimit // or a second try would print the lines again
 	if _, err := resources.run(ctx, a.job); lines.Len() > 0 && slices.Contains([]string{"print", "effort"}, pram.LimitOf(err)) {
 		lines.WriteString("...\n")

@@ -77,7 +77,6 @@ func TestAProgramThatBeatsALowerBoundIsHeld(t *testing.T) {
 }
 
 func TestARandomisedProgramGetsOneScoreWhateverTheSeed(t *testing.T) {
-
 	t.Parallel()
 	// Without the growth test, since only hidden inputs depend on the seed.
 	small := []string{"growth = true", "", "16, 32, 64, 128, 256, 512", "4"}
@@ -86,6 +85,29 @@ func TestARandomisedProgramGetsOneScoreWhateverTheSeed(t *testing.T) {
 	}
 	tight := stored(t, "independent_set", append(small, "20 * log2(n) + 40", "6 * log2(n) + 14")...)
 	assert.Contains(t, sampleOf(t, tight, 1, "right/coin_tosses.pram").Reason, "your expected number of steps")
+}
+
+// Twelve rounds are so nearly enough that the inputs of some seeds show no cap.
+func TestARegradeHoldsTheSameStudents(t *testing.T) {
+	t.Parallel()
+	e, err := exercise.LoadShipped("independent_set")
+	require.NoError(t, err)
+	for _, seed := range []uint64{FirstSeed, 8, 10} {
+		suite, err := Prepare(t.Context(), e, seed)
+		require.NoError(t, err)
+		result := gradeOne(t, suite, suite.Declarations()+`
+			var open: bool[n] = true
+			for round in 0..<12 {
+				let draw = [(random(0, 1000000), v) for v in 0..<n]
+				var wins = open
+				pardo (u, v) in E { if open[u] and open[v] { wins[draw[u] < draw[v] ? u : v] = false } }
+				pardo (u, v) in E { if wins[u] or wins[v] { (open[u], open[v]) = (false, false) } }
+				var more = false
+				pardo v in 0..<n { if wins[v] { (member[v], open[v]) = (true, false) } else if open[v] { more = true } }
+				if not more { break }
+			}`)
+		assert.Contains(t, result.Reason, "the 12 on line")
+	}
 }
 
 func TestABoundInNAndPSaysWhereItBreaks(t *testing.T) {
@@ -148,7 +170,7 @@ func TestASentinelIsNoCapWhateverTheSeed(t *testing.T) {
 	e, err := exercise.LoadShipped("lightest_edges")
 	require.NoError(t, err)
 	for seed := range uint64(8) {
-		suite, err := Prepare(t.Context(), e, seed)
+		suite, _, err := prepare(t.Context(), e, seed) // which looks for caps on this seed's own inputs
 		require.NoError(t, err)
 		result := gradeOne(t, suite, suite.Declarations()+`
 			var best: int[n] = 1000000

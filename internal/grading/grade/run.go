@@ -96,14 +96,14 @@ func (a attempt) undecided() bool {
 // run takes its effort from what is left.
 func (t *trial) run(ctx context.Context, a attempt) (attempt, error) {
 	limits := &a.job.Settings.Limits
-	a.job.Cores, limits.Actions = t.Resources.cores, min(cmp.Or(limits.Actions, math.MaxInt64), t.actionsFor(a.Case))
+	a.job.Cores, limits.Actions = t.resources.cores, min(cmp.Or(limits.Actions, math.MaxInt64), t.actionsFor(a.Case))
 	t.effort -= runEffort + startEffort*t.size
 	limits.Effort = max(t.effort, 1)
 	job, stray := a.job, &strayMessage{}
 	if t.Spmd() && t.Machine.NeighboursOnly {
 		job.Observer = stray
 	}
-	run, err := t.Resources.run(ctx, job)
+	run, err := t.resources.run(ctx, job)
 	if run != nil {
 		a.actions, t.effort = run.Actions, t.effort-run.Effort
 	}

@@ -31,6 +31,7 @@ type Suite struct {
 
 	cases  [][]*exercise.Case // per test
 	seed   uint64
+	first  *Suite   // of FirstSeed, if that has other inputs: see trial.doubtAsAtFirst
 	series []series // the visible tests' first
 	large  struct {
 		sync.Mutex
@@ -42,11 +43,20 @@ type Suite struct {
 	doubted                        bool
 }
 
+// FirstSeed draws the hidden inputs unless another is asked for.
+const FirstSeed = 1
+
 // Prepare works an exercise out, and fails unless its reference earns full marks.
 func Prepare(ctx context.Context, e *exercise.Exercise, seed uint64) (*Suite, error) {
 	s, reference, err := prepare(ctx, e, seed)
-	if err != nil || reference.Reason == "" {
-		return s, err
+	if err != nil {
+		return nil, err
+	}
+	if reference.Reason == "" {
+		if seed != FirstSeed && slices.ContainsFunc(e.Tests, func(t exercise.Test) bool { return t.Hidden }) {
+			s.first, _ = Prepare(ctx, e, FirstSeed) // an exercise that is faulty there has only this seed to go by
+		}
+		return s, ctx.Err()
 	}
 	at := ""
 	for k, part := range reference.Parts[len(e.Tests)+1:] {

@@ -13,17 +13,18 @@ import (
 // A trial is one program on its way through the tests.
 type trial struct {
 	*Suite
-	program *ir.Program
-	size    int64             // of the program
-	effort  int64             // that is left for the present test, or for the search
-	random  bool              // the program draws random numbers
-	seeds   seeding           // with which it then runs on one input
-	metrics []exercise.Metric // what it measures: the ceilings' costs first
-	breach  *Finding          // the first sign that it needs a stronger model
-	tests   []outcome
-	costs   costs                    // of the cases that it got right
-	actions map[*exercise.Case]int64 // of one run on each of those
-	wrong   []*exercise.Case         // those that it got wrong
+	resources Resources
+	program   *ir.Program
+	size      int64             // of the program
+	effort    int64             // that is left for the present test, or for the search
+	random    bool              // the program draws random numbers
+	seeds     seeding           // with which it then runs on one input
+	metrics   []exercise.Metric // what it measures: the ceilings' costs first
+	breach    *Finding          // the first sign that it needs a stronger model
+	tests     []outcome
+	costs     costs                    // of the cases that it got right
+	actions   map[*exercise.Case]int64 // of one run on each of those
+	wrong     []*exercise.Case         // those that it got wrong
 
 	hidden []*Finding // per ceiling: how a constant hides that it is outgrown
 	needed costs      // the costs once the constants are no larger than they must be
@@ -39,23 +40,27 @@ type outcome struct {
 }
 
 func (s *Suite) newTrial(program *ir.Program) *trial {
-	return &trial{Suite: s, program: program, size: sizeOf(program), seeds: seedsForCosts,
+	return &trial{Suite: s, resources: s.Resources, program: program, size: sizeOf(program), seeds: seedsForCosts,
 		random: drawsRandomNumbers(program), metrics: s.metrics(),
 		tests: make([]outcome, len(s.Tests)), costs: costs{}, actions: map[*exercise.Case]int64{}}
 }
 
 func (s *Suite) try(ctx context.Context, program *ir.Program) (*trial, error) {
 	t := s.newTrial(program)
+	return t, t.conduct(ctx)
+}
+
+func (t *trial) conduct(ctx context.Context) error {
 	var unspent int64
-	for _, k := range s.visibleFirst() {
-		t.effort = effortFor(testsEffort/int64(len(s.Tests)), s.cases[k])
+	for _, k := range t.visibleFirst() {
+		t.effort = effortFor(testsEffort/int64(len(t.Tests)), t.cases[k])
 		if err := t.runTest(ctx, k); err != nil {
-			return nil, err
+			return err
 		}
 		unspent += t.effort
 	}
 	t.effort = unspent
-	return t, t.shrinkConstants(ctx)
+	return t.shrinkConstants(ctx)
 }
 
 func (s *Suite) metrics() (metrics []exercise.Metric) {

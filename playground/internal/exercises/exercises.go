@@ -144,7 +144,7 @@ func (d *desk) grade(c worker.Call, r gradeRequest) (*graded, error) {
 	}
 	if d.suite == nil || d.suite.Exercise != p.Exercise {
 		c.Emit("progress", "working out the tests")
-		if d.suite, err = grade.Prepare(c, p.Exercise, 1); err != nil {
+		if d.suite, err = grade.Prepare(c, p.Exercise, grade.FirstSeed); err != nil {
 			return nil, err
 		}
 	}
