@@ -82,6 +82,7 @@ func suite() []benchmark {
 		{"block_quicksort", uneven, 1 << 20, false},
 		{"three_way", uneven, 1 << 20, false},
 		{"scan_quicksort", uneven, 1 << 18, false},
+		{"counting", uneven, 1 << 20, false},
 		{"queens", uneven, 12, false},
 		{"subsets", uneven, 26, false},
 		{"cyclic", few, 1 << 20, false},

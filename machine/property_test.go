@@ -279,7 +279,7 @@ func TestCompiledCodeGetsThrough(t *testing.T) {
 	t.Parallel()
 	for name, n := range map[string]int64{
 		"karatsuba": 64, "queens": 6, "block_quicksort": 4096, "walsh": 256, "bitonic": 256, "quicksort": 500, "sparse_rows": 100,
-		"three_way": 500, "scan_quicksort": 200, "subtrees": 300, "../../examples/strassen": 8,
+		"three_way": 500, "counting": 500, "scan_quicksort": 200, "subtrees": 300, "../../examples/strassen": 8,
 	} {
 		source, err := os.ReadFile("../bench/programs/" + name + ".pram")
 		require.NoError(t, err)

@@ -213,17 +213,19 @@ func (m *Machine) rule(heard bool) *diag.Error {
 		m.audience.saveOld(m.step.Writes)
 	}
 	if fault := m.judge.Rule(&m.step); fault.Err != nil {
-		return m.placed(fault.Err, fault.Who)
+		return m.dated(fault.Err, fault.Who)
 	}
 	return m.placed(m.printer.flush(m.config.Print, m.roster.InOrder(), m.meter), m.roster.First())
 }
 
-func (m *Machine) explain(f *eval.Failure) *diag.Error {
-	err := m.scene.Explain(f)
-	if err.Kind == diag.Runtime && f.Who.Stmt.Timing == code.Timed {
+func (m *Machine) explain(f *eval.Failure) *diag.Error { return m.dated(m.scene.Explain(f), f.Who) }
+
+// dated is placed for an error that a statement has met, in a step or outside the model.
+func (m *Machine) dated(err *diag.Error, who frames.Processor) *diag.Error {
+	if err.Kind == diag.Runtime && who.Stmt.Timing == code.Timed {
 		err.With("step", m.thread.steps)
 	}
-	return m.placed(err, f.Who)
+	return m.placed(err, who)
 }
 
 // placed adds to an error, if there is one, what is known about the processor that met it.

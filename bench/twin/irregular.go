@@ -371,3 +371,17 @@ func threeWaySort(a []int) []int {
 	threeWaySort(a[more:])
 	return a
 }
+
+func countSwaps(a []int) (swaps int) {
+	if len(a) <= 1 {
+		return 0
+	}
+	last, below := len(a)-1, 0
+	for k := range last {
+		if a[k] < a[last] {
+			a[k], a[below], below, swaps = a[below], a[k], below+1, swaps+1
+		}
+	}
+	a[last], a[below] = a[below], a[last]
+	return swaps + countSwaps(a[:below]) + countSwaps(a[below+1:])
+}

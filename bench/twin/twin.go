@@ -59,6 +59,7 @@ func All() map[string]Func {
 		"block_product":     blockProduct,
 		"subsets":           subsets,
 		"rank_sort":         rankSort,
+		"counting":          func(n int) []int { return []int{countSwaps(squares(n))} },
 		"three_way":         func(n int) []int { return threeWaySort(squares(n)) },
 		"scan_quicksort":    func(n int) []int { return scanSort(squares(n)) },
 		"subtrees":          subtrees,

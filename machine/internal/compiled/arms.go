@@ -104,7 +104,7 @@ func (fn *function) claiming(arms *code.Stmt, number int, company company) []cla
 		fn.arm = arm[0].Self
 	}
 	written := slices.Clone(fn.claims)
-	for _, origin := range contested(fn.body, arm) {
+	for _, origin := range slices.DeleteFunc(contested(fn.body, arm), u.isTally) {
 		if isWritten := slices.ContainsFunc(company.written, origin.MayAlias); isWritten || u.variant.mindsReads {
 			c := fn.newClaim(origin, false, writesIn(fn.body, arm, origin, map[bodyWindow]bool{}))
 			if fn.claims = append(fn.claims, c); isWritten {
@@ -184,7 +184,7 @@ func contested(body *code.Body, arm code.Block) (origins []*code.Origin) {
 
 // minds reports whether it matters that two arms reach the same cells through an origin.
 func (u *unit) minds(origin *code.Origin) bool {
-	return u.variant.mindsReads || among(origin, u.armWrites)
+	return (u.variant.mindsReads || among(origin, u.armWrites)) && !u.isTally(origin)
 }
 
 // claim takes some cells into the claims of the arms around, within this function.

@@ -118,7 +118,7 @@ func (fn *function) call(s *code.Stmt) {
 		}
 		key.taped = fn.team.taped
 		path := wasm.Int(0)
-		if u.variant.mindsReads {
+		if u.variant.takesNotes() {
 			path = fn.apply(arith.Mix, arith.Operand{Value: fn.whereabouts()}, arith.Operand{Value: wasm.Int(0)})
 		}
 		args = append(args, f.Let(path), fn.calleeRecord(s), fn.team.logEnd.Value, fn.team.logLimit)

@@ -11,7 +11,8 @@
 //
 // A unit is one loop, call or pardo of a lone processor. The files arms.go and plan.go say how it keeps
 // processors apart, read.go and company.go how it judges reads, and shape.go, tape.go and timeline.go how it
-// counts. Others are about procs (call.go), children that must take turns (unfold.go), and profiles (profile.go).
+// counts. Others are about procs (call.go), children that must take turns (unfold.go), shared sums (tally.go), and
+// profiles (profile.go).
 package compiled
 
 import (
@@ -59,6 +60,7 @@ type Engine struct {
 	units   map[variant]*unit // nil for one that cannot be compiled
 	tangled map[tangle]bool
 	knotted map[*code.Stmt]bool // the pardos to unfold
+	tallied map[*code.Stmt]bool // the units that keep tallies, and as false those that have tried in vain
 
 	attempt  *attempt
 	arena    arena
@@ -79,7 +81,7 @@ type desk struct {
 
 // New returns an engine, which takes nothing from the system until it runs a unit.
 func New(program *code.Program, o Options) *Engine {
-	e := &Engine{options: o, program: program, units: map[variant]*unit{}, tangled: map[tangle]bool{}, knotted: map[*code.Stmt]bool{}}
+	e := &Engine{options: o, program: program, units: map[variant]*unit{}, tangled: map[tangle]bool{}, knotted: map[*code.Stmt]bool{}, tallied: map[*code.Stmt]bool{}}
 	for range 1 + o.cores() {
 		e.desks = append(e.desks, &desk{timeline: newTimeline(&e.booked)})
 	}
@@ -137,7 +139,7 @@ type Outcome struct {
 
 // Run carries out a request.
 func (e *Engine) Run(r *Request) (o Outcome) {
-	first := variant{body: r.Body, stmt: r.Stmt, mindsReads: e.options.Judge.MindsReads(r.Node >= 0), onNode: r.Node >= 0}
+	first := variant{body: r.Body, stmt: r.Stmt, mindsReads: e.options.Judge.MindsReads(r.Node >= 0), onNode: r.Node >= 0, keepsTallies: e.tallied[r.Stmt]}
 	next := &approach{first: first, variant: first, passes: math.MaxInt64}
 	for o.Verdict == Done {
 		v := next.variant
@@ -180,11 +182,19 @@ type approach struct {
 // learn changes the approach after a failure, and returns Done if that may help.
 func (next *approach) learn(a *attempt) Verdict {
 	e, r, found := a.engine, a.request, func(at int) bool { return *a.memory.word(at) != 0 }
+	keepTallies := func(keep bool) {
+		e.tallied[r.Stmt], next.first.keepsTallies, next.variant.keepsTallies = keep, keep, keep
+	}
+	_, triedTallies := e.tallied[r.Stmt]
 	switch {
 	case !a.unit.speculates && (a.tired || a.overLimit && 2*a.effort() >= r.Effort): // too late to go there again
 		return Endless
 	case a.err != nil || a.tired:
 		return Failed
+	case a.unit.mayTally() && !triedTallies && !found(witnessAt) && (found(tangledAt) || found(overlapAt) || found(suspectAt)):
+		keepTallies(true)
+	case a.unproved:
+		keepTallies(false)
 	case found(tangledAt):
 		next.untangle(a, tangledAt)
 	case found(witnessAt) && !next.stuck:
@@ -195,7 +205,7 @@ func (next *approach) learn(a *attempt) Verdict {
 		e.knotted[a.unit.numbered[*a.memory.word(suspectAt)-1]] = true
 		clear(e.units)
 		next.variant = next.first // a witness from a wrong order proves nothing
-	case found(overlapAt) && !a.overLimit && !next.stuck:
+	case found(overlapAt) && !a.overLimit && !next.stuck && len(a.unit.procs) > 0:
 		next.untangle(a, overlapAt)
 	case r.Stmt.Kind == code.Loop && !next.stuck && a.safePasses > 0 && r.Effort > 2*a.effort() && next.variant == next.first:
 		next.passes, next.stuck = a.safePasses, true
@@ -314,7 +324,7 @@ func (a *attempt) run(o *Outcome) bool {
 		clear(block[shapesAt:][:u.shapeBytes])
 	}
 	*m.word(clockAt), *m.word(depthAt), *m.word(nodeAt), *m.word(logBytesAt) = r.Clock, r.Frame[code.Depth], int64(r.Node), logBytes
-	*m.word(probingAt) = arith.Truth(a.probing)
+	*m.word(probingAt), *m.word(differedAt) = arith.Truth(a.probing), arith.Truth(r.Node >= 0 || e.options.Judge.Needs.Writes == judge.Sum)
 	if *m.word(serialAt) = e.serial + 1; r.Node >= 0 {
 		*m.word(computeAt) = arith.Word(*r.Compute)
 	}
@@ -335,7 +345,8 @@ func (a *attempt) run(o *Outcome) bool {
 		}
 		return false
 	}
-	if o.Useful = a.effort() - before; *m.word(doubtAt) != 0 || !a.repay(e.timeline.costs) {
+	a.unproved = u.variant.keepsTallies && *m.word(differedAt) == 0
+	if o.Useful = a.effort() - before; a.unproved || *m.word(doubtAt) != 0 || !a.repay(e.timeline.costs) {
 		a.safePasses = 0
 		return false
 	}

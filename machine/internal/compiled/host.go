@@ -39,6 +39,7 @@ type attempt struct {
 	probing    bool // from the start
 	overLimit  bool // of steps or work
 	tired      bool
+	unproved   bool // it ended with no witness that two additions to a tally came in one step
 	err        *diag.Error
 }
 
@@ -93,7 +94,7 @@ func (a *attempt) replay(d *desk, core int, root *rootShape, children, start int
 	r := &d.replay
 	*r = replay{
 		memory: a.memory, timeline: &d.timeline, records: r.records[:0], regions: r.regions,
-		cores: cores, interrupted: a.mustGiveUp, pending: arith.Truth(root.inArm),
+		cores: cores, attempt: a, pending: arith.Truth(root.inArm),
 	}
 	if root.taped {
 		r.tapes, r.cores, children = &d.tapes, 0, d.tapes.rewind(a.memory, core, children)

@@ -92,7 +92,7 @@ func (fn *function) ifRivals(mark wasm.Value, then func()) {
 
 // markingOf is what an access needs marks for.
 func (fn *function) markingOf(op *code.Op, origin *code.Origin) (m marking) {
-	if !origin.Owner.Under(fn.marker) {
+	if !origin.Owner.Under(fn.marker) && !fn.unit.isTally(origin) {
 		m = fn.marking
 	}
 	if fn.team != nil {

@@ -147,6 +147,10 @@ func (fn *function) store(op *code.Op) {
 			w.values[field] = fn.get(r)
 		}
 	}
+	if op.Access.Fold != 0 && fn.unit.isTally(w.origin) {
+		fn.addToTally(w)
+		return
+	}
 	if fn.team != nil {
 		if fn.touch(op); !fn.isDirect(fn.unit.plan.sites[op]) {
 			w.site = fn.unit.plan.sites[op]

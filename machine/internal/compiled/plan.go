@@ -75,6 +75,7 @@ type planner struct {
 	writesAreExclusive bool
 	spreads            bool // the outermost team may be shared among cores
 	isTangled          func(*code.Stmt) bool
+	isTally            func(*code.Origin) bool
 	knotted            map[*code.Stmt]bool
 	phases             map[*code.Stmt][]*phase
 	sites              map[*code.Op]*site
@@ -130,7 +131,9 @@ func (p *planner) team(fork *code.Stmt, tree code.Block, sites []*site, depth, l
 		return filter(sites, func(s *site) bool { return s.path[depth].index >= from && s.path[depth].index < to })
 	}
 	shared := func(from, to int) []*site {
-		return filter(within(from, to), func(s *site) bool { return s.origin != nil && !s.origin.Owner.Under(tree[0].Self) })
+		return filter(within(from, to), func(s *site) bool {
+			return s.origin != nil && !s.origin.Owner.Under(tree[0].Self) && !p.isTally(s.origin)
+		})
 	}
 	p.phases[fork] = nil
 	for first, end := 0, 1; first < len(tree); first, end = end, end+1 {

@@ -24,33 +24,40 @@ func (fn *function) doubt() {
 
 // probe notes a read, and stops the unit if the same has been noted before. It rests until there is a doubt.
 func (fn *function) probe(op *code.Op) {
-	f, u, g := fn.f, fn.unit, &fn.unit.globals
-	if !u.options.Model.ConcurrentReads {
-		return
-	}
-	u.probed++
-	f.If(fixed(probingAt).Word().IsSet(), func() {
-		now, known := fn.timeOf(op)
-		if !known {
-			now = fn.whereabouts()
-		}
-		births := wasm.Int(0)
-		if origin := fn.originOf(op.In[0]); u.declared[origin] || origin.Unknown && len(u.declared) > 0 {
-			// Or it might be another array in the same place. Nothing takes that of a loan.
-			births = fn.byteOf(op.In[0]).Less(fixed(loansEndAt).Word()).Select(births, g.births.Value)
-		}
-		note := f.Let(blend(0, wasm.Int(op.Access.Reference), births, now, fn.byteOf(op.In[0])))
-		// Each shelf of the table gets a quarter as many notes as the one before, and so keeps them longer.
-		shelf := note.Or(wasm.Int(1 << (64 - 2*shelves))).LeadingZeros().UnsignedShr(wasm.Int(1))
-		slot := shelf.Mul(wasm.Int(probes / shelves)).Add(note.UnsignedShr(wasm.Int(36)).And(wasm.Int(probes/shelves - 1)))
-		entry := f.Pin(g.core.Add(slot.Mul(wasm.Int(8)))).Plus(probesAt)
-		f.If(entry.Word().Equal(note), func() {
-			f.Store(fixed(witnessAt), wasm.Int(1))
-			f.Trap()
+	if f := fn.f; fn.unit.options.Model.ConcurrentReads {
+		f.If(fixed(probingAt).Word().IsSet(), func() {
+			fn.note(op, op.Access.Reference, func() {
+				f.Store(fixed(witnessAt), wasm.Int(1))
+				f.Trap()
+			})
 		})
-		f.Store(entry, note)
-	})
+	}
 }
+
+// note runs some code if an access of the same kind to the same cell has been noted for this step.
+func (fn *function) note(op *code.Op, kind int, again func()) {
+	f, u, g := fn.f, fn.unit, &fn.unit.globals
+	u.probed++
+	now, known := fn.timeOf(op)
+	if !known {
+		now = fn.whereabouts()
+	}
+	births := wasm.Int(0)
+	if origin := fn.originOf(op.In[0]); u.declared[origin] || origin.Unknown && len(u.declared) > 0 {
+		// Or it might be another array in the same place. Nothing takes that of a loan.
+		births = fn.byteOf(op.In[0]).Less(fixed(loansEndAt).Word()).Select(births, g.births.Value)
+	}
+	note := f.Let(blend(0, wasm.Int(kind), births, now, fn.byteOf(op.In[0])))
+	// Each shelf of the table gets a quarter as many notes as the one before, and so keeps them longer.
+	shelf := note.Or(wasm.Int(1 << (64 - 2*shelves))).LeadingZeros().UnsignedShr(wasm.Int(1))
+	slot := shelf.Mul(wasm.Int(probes / shelves)).Add(note.UnsignedShr(wasm.Int(36)).And(wasm.Int(probes/shelves - 1)))
+	entry := f.Pin(g.core.Add(slot.Mul(wasm.Int(8)))).Plus(probesAt)
+	f.If(entry.Word().Equal(note), again)
+	f.Store(entry, note)
+}
+
+// takesNotes reports whether the code may need its whereabouts.
+func (v variant) takesNotes() bool { return v.mindsReads || v.keepsTallies }
 
 // whereabouts is the same for two children only if they are at this point of the code in the same step.
 func (fn *function) whereabouts() wasm.Value {
@@ -122,10 +129,10 @@ func (fn *function) endTeam(h *hull) {
 	}
 }
 
-// ifOverlaps notes the team, so that it can be tried with marks. Where there are no calls, lock-step does as well.
+// ifOverlaps notes the team, so that it can be tried with tallies or marks. Where there are no calls, lock-step does as well as marks.
 func (fn *function) ifOverlaps(h *hull, test wasm.Test, then func()) {
 	fn.f.If(test, func() {
-		if len(fn.unit.procs) > 0 {
+		if u := fn.unit; len(u.procs) > 0 || u.mayTally() {
 			fn.f.Store(fixed(overlapAt), wasm.Int(fn.unit.number(h.fork)))
 		}
 		then()

@@ -168,10 +168,10 @@ type replay struct {
 	regions  []region // that it is inside, the innermost last
 	tapes    *tapes   // if the children have kept those instead
 
-	interrupted func() bool
-	blocks      int64 // that it has gone through
-	stopped     bool
-	pending     int64 // counts the arms, of an `if` or a `pardo { }`, that have yet to go back in time
+	attempt *attempt
+	blocks  int64 // that it has gone through
+	stopped bool
+	pending int64 // counts the arms, of an `if` or a `pardo { }`, that have yet to go back in time
 
 	active, from, to int64 // the latest steps, which the next may continue
 }
@@ -223,7 +223,7 @@ func (r *replay) size(n int64) int64 {
 // block returns how many processors reach the end of some statements, and when the last is done.
 func (r *replay) block(sh shape, n, t int64) (remaining, end int64) {
 	if r.blocks++; r.blocks%(1<<12) == 0 {
-		if r.stopped = r.interrupted(); r.pending == 0 {
+		if r.stopped = r.attempt.mustGiveUp(); r.pending == 0 {
 			r.flush()
 			r.timeline.settle(t)
 		}

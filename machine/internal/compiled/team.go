@@ -132,7 +132,7 @@ func (fn *function) outermost(fam *family, ph *phase) {
 	root := rootShape{shape: sh.block(fn.body, ph.block), inArm: fn.arm != nil, taped: fam.few && keepsTapes(fn.body, ph.block)}
 	root.at = u.reserve(sh.bytes)
 	fn.team = &team{first: ph.first, taped: root.taped, shaper: sh, root: u.globals.core.Add(wasm.Int(root.at)), path: wasm.Int(0)}
-	if fn.arm != nil && u.variant.mindsReads {
+	if fn.arm != nil && u.variant.takesNotes() {
 		f.Increase(u.globals.teams, wasm.Int(1))
 	}
 	cores, active := wasm.Int(1), fam.count

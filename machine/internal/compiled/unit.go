@@ -17,6 +17,7 @@ type unit struct {
 
 	// What the statement holds.
 	writes, armWrites []*code.Origin
+	tallies           []*code.Origin
 	declared          map[*code.Origin]bool
 	moments           map[int]moment
 	speculates        bool // some processors run after others that could have waited for them
@@ -50,10 +51,11 @@ type unit struct {
 
 // variant is all that a unit's code depends on.
 type variant struct {
-	body       *code.Body
-	stmt       *code.Stmt
-	mindsReads bool
-	onNode     bool
+	body         *code.Body
+	stmt         *code.Stmt
+	mindsReads   bool
+	onNode       bool
+	keepsTallies bool
 }
 
 // input is a register that the unit shares with its frame, or with the main frame.
@@ -84,6 +86,7 @@ type globals struct {
 	births wasm.Var // counts the blocks that it has handed out
 	teams  wasm.Var // counts the phases that it has begun in arms
 	serial wasm.Var
+	swing  wasm.Var // the sum of the sizes of all that was added to tallies
 
 	log, logLimit wasm.Var // the room for logs
 	tape, bits    wasm.Var // of the child that is running
@@ -98,12 +101,12 @@ func newUnit(o *Options, main *code.Body, v variant, tangled map[tangle]bool, kn
 		plan: planner{judge: o.Judge, mindsReads: v.mindsReads, writesAreExclusive: o.Model.Writes == judge.Exclusive,
 			knotted: knotted, phases: map[*code.Stmt][]*phase{}, sites: map[*code.Op]*site{}, windows: map[*code.Stmt][]*site{}},
 	}
-	if u.plan.isTangled = u.isTangled; o.Lines != nil {
+	if u.plan.isTangled, u.plan.isTally = u.isTangled, u.isTally; o.Lines != nil {
 		u.profiler, u.refused = &profiler{lines: o.Lines, counters: map[int]int{}}, v.onNode
 	}
 	u.shapers = shapers{map[*code.Body]*shaper{}, u.profiler}
 	g := &u.globals
-	for _, global := range []*wasm.Var{&g.fuel, &g.polls, &g.core, &g.events, &g.calm, &g.passes, &g.births, &g.teams, &g.serial, &g.log, &g.logLimit, &g.tape, &g.bits, &g.rivals, &g.rivalsEnd, &g.gapStart, &g.gapSize} {
+	for _, global := range []*wasm.Var{&g.fuel, &g.polls, &g.core, &g.events, &g.calm, &g.passes, &g.births, &g.teams, &g.serial, &g.swing, &g.log, &g.logLimit, &g.tape, &g.bits, &g.rivals, &g.rivalsEnd, &g.gapStart, &g.gapSize} {
 		*global = u.module.Global(false)
 	}
 	if u.survey(); u.refused || len(u.inputs) > maxInputs {
@@ -189,7 +192,7 @@ func (u *unit) survey() {
 			}
 		})
 	})
-	u.moments = findMoments(root)
+	u.moments, u.tallies = findMoments(root), findTallies(root)
 }
 
 func (u *unit) shadowed() bool { return u.marked || u.stamped }
@@ -248,7 +251,7 @@ func (u *unit) writeEntry() {
 	u.entry = u.module.Entry(1, 1)
 	fn, f, g, root := u.newFunction(u.entry, u.variant.body), u.entry, &u.globals, u.variant.stmt
 	f.Set(g.passes, f.Param(0).Value)
-	for global, word := range map[*wasm.Var]int{&g.fuel: fuelAtOnce, &g.core: coresAt, &g.events: coresAt + eventsAt, &g.log: logsAt, &g.calm: -1} {
+	for global, word := range map[*wasm.Var]int{&g.fuel: fuelAtOnce, &g.core: coresAt, &g.events: coresAt + eventsAt, &g.log: logsAt, &g.calm: -1, &g.swing: 0} {
 		f.Set(*global, wasm.Int(word))
 	}
 	u.forgetRivals(f)
