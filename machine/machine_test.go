@@ -238,3 +238,21 @@ func TestOnlyLongRunsAreCompiled(t *testing.T) {
 		}
 	}
 }
+
+func TestAProcessorThatWaitsForAnotherWastesLittle(t *testing.T) {
+	for _, source := range []string{
+		"pardo { { var spins = 0; while not ready { spins += 1 } }; { for i in 0..<99 { x += i }; ready = true } }",
+		"pardo { while true { let seen = ready; if seen { break } }; { x = 1; x = 2; ready = true } }",
+		"pardo { { var seen = false; while not seen { seen = ready } }; { x = 1; x = 2; ready = true } }",
+		"pardo k in 0..<4 { var i = k; while not ready { if i == 43 { ready = true }; i += 4 } }",
+		"var Done: bool[3]\npardo k in 0..<3 { if k < 2 { while not Done[2] { } } else { Done[k] = true } }",
+		"pardo k in 0..<600 { pardo { while x < k / 599 { }; if k == 0 { x = 1 } } }",
+	} {
+		c := Config{tuning: defaultTuning()}
+		c.tuning.compile = always
+		m, err := New(compile(t, "var ready = false\nvar x = 0\n"+source), c)
+		require.NoError(t, err)
+		require.NoError(t, m.Run(t.Context()))
+		require.Less(t, m.shortcuts.wasted, int64(worthCompiling), source)
+	}
+}

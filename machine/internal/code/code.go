@@ -104,6 +104,9 @@ type Origin struct {
 	age         int
 }
 
+// IsScalar reports whether it is known to be a shared scalar, which has no other name.
+func (o *Origin) IsScalar() bool { return o.Declaration != nil && !o.Declaration.Var.Type.IsArray() }
+
 // MayAlias reports whether two origins that one frame sees can be the same array.
 func (o *Origin) MayAlias(other *Origin) bool {
 	if o.age < other.age {

@@ -51,6 +51,11 @@ func (fn *function) arms(s *code.Stmt) {
 
 // eachArm keeps the arms apart, and lets the caller write what comes before and after each.
 func (fn *function) eachArm(s *code.Stmt, around func(k int, run func())) {
+	for k, arm := range s.Blocks {
+		if polls(fn.body, arm, slices.Concat(s.Blocks[k+1:]...)) {
+			fn.f.Trap()
+		}
+	}
 	company := fn.companyOf(s)
 	if fn.unit.isTangled(s) {
 		var rivalry rivalry

@@ -190,6 +190,9 @@ func (fn *function) loop(s *code.Stmt) {
 				pass.finish(fn)
 				fn.jump(end)
 			})
+			if (fn.arm != nil || fn.team != nil) && waits(fn.body, s) {
+				f.Trap()
+			}
 			pass.advance(fn)
 			fn.tick()
 			fn.burnAndGo(s.Effort+fn.effort(s.Blocks[0]), again)

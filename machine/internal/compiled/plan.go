@@ -211,9 +211,16 @@ func written(sites []*site) (groups [][]*site) {
 }
 
 func treatmentOf(group []*site, level int) treatment {
-	if spread(group, level) {
+	switch {
+	case spread(group, level):
 		return direct
+	case mayDefer(group, level):
+		return deferred
 	}
+	return checked
+}
+
+func mayDefer(group []*site, level int) bool {
 	for _, write := range filter(group, (*site).writes) {
 		for _, s := range group {
 			when, sideBySide := s.order(write)
@@ -222,19 +229,30 @@ func treatmentOf(group []*site, level int) treatment {
 				mayFollow = when != together && !sideBySide
 			}
 			if write.looping >= level || s.origin.MayAlias(write.origin) && mayFollow {
-				return checked
+				return false
 			}
 		}
 	}
-	return deferred
+	return true
+}
+
+// needsInnerLog reports whether an inner team would have to defer the writes of a group.
+func needsInnerLog(group []*site, level int) bool {
+	return slices.ContainsFunc(group, func(s *site) bool { return !s.writes() && s.level > level && !spread(group, s.level) })
 }
 
 func (p *planner) phase(ph *phase, sites []*site) {
 	var apart []*site // those whose cells no other child touches
 	var postponed []*site
 	foreseen := true
-	for _, group := range written(sites) {
-		switch treatmentOf(group, ph.level) {
+	groups := written(sites)
+	defers := slices.ContainsFunc(groups, func(group []*site) bool { return treatmentOf(group, ph.level) == deferred })
+	for _, group := range groups {
+		how := treatmentOf(group, ph.level)
+		if defers && needsInnerLog(group, ph.level) && mayDefer(group, ph.level) {
+			how = deferred // since an inner log cannot lie in this one
+		}
+		switch how {
 		case direct:
 			apart = append(apart, group...)
 		case deferred:

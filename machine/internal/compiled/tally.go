@@ -31,8 +31,7 @@ func findTallies(root variant) []*code.Origin {
 		})
 	})
 	return slices.DeleteFunc(added, func(origin *code.Origin) bool {
-		isScalar := origin.Declaration != nil && !origin.Declaration.Var.Type.IsArray() // and so has no other name
-		return slices.Contains(touched, origin) || !isScalar && among(origin, touched)
+		return slices.Contains(touched, origin) || !origin.IsScalar() && among(origin, touched)
 	})
 }
 

@@ -128,6 +128,9 @@ func touched(body *code.Body, phases []*phase, onlySet bool) (regs []code.Reg) {
 // outermost writes a phase whose parent has a clock, and moves that on.
 func (fn *function) outermost(fam *family, ph *phase) {
 	f, u := fn.f, fn.unit
+	if polls(fn.body, ph.block, ph.block) {
+		f.TrapIf(wasm.Int(1).Less(fam.count))
+	}
 	sh := u.shapers.begin()
 	root := rootShape{shape: sh.block(fn.body, ph.block), inArm: fn.arm != nil, taped: fam.few && keepsTapes(fn.body, ph.block)}
 	root.at = u.reserve(sh.bytes)

@@ -73,8 +73,8 @@ func (fn *function) merged(op *arith.Op, old, value wasm.Value) wasm.Value {
 	return fn.f.Let(fn.apply(op, arith.Operand{Value: old, Range: arith.Any}, arith.Operand{Value: value, Range: arith.Any}))
 }
 
-// combine applies the policy to a write whose cell an earlier processor has written. What needs more
-// than one operation, or would be an error or a warning, is left to lock-step.
+// combine applies the policy to a write whose cell an earlier processor has written. An arbitrary
+// choice, or what would be an error or a warning, is left to lock-step.
 func (fn *function) combine(w write) {
 	f, policy, isTimed := fn.f, fn.unit.options.Model.Writes, w.site.stmt.Timing == code.Timed
 	if w.site.strict || isTimed && policy == judge.Exclusive {
@@ -83,17 +83,22 @@ func (fn *function) combine(w write) {
 	}
 	keepsFirst := policy == judge.Priority || !isTimed && policy <= judge.Common
 	differs := f.Var(wasm.Int(arith.Truth(w.op.Access.Fold != 0)))
+	var wins wasm.Value // of a tuple under max or min
+	if (policy == judge.Max || policy == judge.Min) && bits.OnesCount16(w.op.Access.Mask) > 1 {
+		wins = fn.beatsCell(w, policy)
+	}
 	w.fields(func(cell wasm.Place, kind ir.Kind, value wasm.Value) {
 		old := f.Let(cell.Load(kind == ir.FloatKind))
-		merge := judge.Merge(policy, w.op.Access, kind)
-		if merge == nil && !keepsFirst {
-			f.TrapIf(old.Differs(value))
-			return
-		}
 		result := old
-		if merge != nil {
+		switch merge := judge.Merge(policy, w.op.Access, kind); {
+		case merge != nil:
 			result = fn.merged(merge, old, value)
 			f.Store(cell, result)
+		case wins != wasm.Value{}:
+			f.If(wins.IsSet(), func() { f.Store(cell, value) })
+		case !keepsFirst:
+			f.TrapIf(old.Differs(value))
+			return
 		}
 		if w.op.Access.Fold == 0 {
 			f.Set(differs, differs.Or(different(kind, old, value).Or(different(kind, result, value)).Value()))
@@ -102,6 +107,20 @@ func (fn *function) combine(w write) {
 	if isTimed {
 		f.Store(differs.Mul(wasm.Int(differedAt-metAt)).At(metAt), wasm.Int(1))
 	}
+}
+
+// beatsCell compares a tuple with its cell by the first field in which they differ.
+func (fn *function) beatsCell(w write, policy judge.Policy) wasm.Value {
+	wins := fn.f.Var(wasm.Int(0))
+	w.fields(func(cell wasm.Place, kind ir.Kind, value wasm.Value) {
+		old := fn.f.Let(cell.Load(kind == ir.FloatKind))
+		if kind == ir.FloatKind {
+			fn.f.TrapIf(old.FEqual(old).And(value.FEqual(value)).Not()) // with a NaN, the order of the writes would matter
+		}
+		larger := fn.merged(arith.For(ir.Lt, kind), old, value)
+		fn.f.Set(wins, different(kind, old, value).Select(larger.Xor(wasm.Int(arith.Truth(policy == judge.Min))), wins.Value))
+	})
+	return wins.Value
 }
 
 // different is the opposite of judge.SameWord.
