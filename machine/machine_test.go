@@ -256,3 +256,8 @@ func TestAProcessorThatWaitsForAnotherWastesLittle(t *testing.T) {
 		require.Less(t, m.shortcuts.wasted, int64(worthCompiling), source)
 	}
 }
+
+func TestWritesToOwnCellsNeedNoSecondCopy(t *testing.T) {
+	p := compile(t, "var A = [i * i for i in 0..<2^20]\npardo i in 0..<2^20 { A[i] += i }\noutput last = A[2^20 - 1]")
+	require.Empty(t, observe(t, p, Config{Limits: Limits{Memory: 14 << 20}}).Error)
+}

@@ -33,10 +33,11 @@ const (
 type shortcuts struct {
 	engine     *compiled.Engine
 	candidates map[*code.Stmt]*candidate
-	long       bool       // the run is known to be
-	passedOver bool       // a statement that a long run would have compiled
-	wasted     int64      // effort, on attempts that failed
-	stopped    *code.Stmt // at which the lone processor last came back
+	unshared   map[*code.Stmt]bool // once a step has been wide
+	long       bool                // the run is known to be
+	passedOver bool                // a statement that a long run would have compiled
+	wasted     int64               // effort, on attempts that failed
+	stopped    *code.Stmt          // at which the lone processor last came back
 	ahead      struct{ steps, work int64 }
 }
 

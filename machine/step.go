@@ -3,11 +3,13 @@ package machine
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"pram/lang/diag"
 	"pram/machine/internal/arith"
 	"pram/machine/internal/code"
+	"pram/machine/internal/compiled"
 	"pram/machine/internal/eval"
 	"pram/machine/internal/frames"
 	"pram/machine/internal/judge"
@@ -158,6 +160,7 @@ func (m *Machine) takeStep(phase frames.Phase) *diag.Error {
 		Reads:  phase.Timing == code.Timed && r.Active > 1 && m.judge.MindsReads(m.thread != m.main),
 		All:    heard,
 		Echoes: !heard && model.Writes != Sum && m.config.Winner != LastWriter,
+		AtOnce: m.mayStoreAtOnce(),
 	})
 	if fault == nil {
 		fault = m.rule(heard)
@@ -173,6 +176,20 @@ func (m *Machine) takeStep(phase frames.Phase) *diag.Error {
 	}
 	tree.Requeue()
 	return nil
+}
+
+// mayStoreAtOnce reports whether a wide step's writes need not wait for its end. If it fails, some have
+// landed, so nobody may be looking.
+func (m *Machine) mayStoreAtOnce() bool {
+	r, tuning := m.roster, &m.config.tuning
+	if r.Active < tuning.bigTeam || tuning.plain || m.audience.present || m.audience.follower != nil {
+		return false
+	}
+	if m.shortcuts.unshared == nil {
+		m.shortcuts.unshared = compiled.Unshared(m.code.Main)
+	}
+	stmt := r.Parties[0].Stmt
+	return m.shortcuts.unshared[stmt] && !slices.ContainsFunc(r.Parties, func(p frames.Party) bool { return p.Stmt != stmt })
 }
 
 // evaluate runs the roster's statements, which cost some effort besides their own.

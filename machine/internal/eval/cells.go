@@ -175,7 +175,8 @@ func (w *worker) field(runs []heap.Run, field int) column.Vec {
 
 func (w *worker) store(op *code.Op) {
 	access, runs := op.Access, w.reg(op.In[0]).runs
-	if w.count(access); w.isLogged(access) {
+	atOnce := w.logging.AtOnce && !slices.ContainsFunc(runs, func(r heap.Run) bool { return !r.Array.Mortal() }) // or else the journal must hear of it
+	if w.count(access); w.isLogged(access) && !atOnce {
 		w.logWrite(access, runs)
 		return
 	}

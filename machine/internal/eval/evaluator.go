@@ -14,6 +14,8 @@ type Logging struct {
 	All   bool // for a listener
 	// Echoes lets two records stand for any number of writes of one value to one cell.
 	Echoes bool
+	// AtOnce says that no processor could see another's write, so that none needs a record.
+	AtOnce bool
 }
 
 // Evaluator evaluates rosters.
