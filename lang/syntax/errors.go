@@ -146,12 +146,12 @@ func (s *source) illegal(token lexer.Token) *diag.Error {
 	if strings.HasPrefix(token.Value, "/*") {
 		token.Value = "/*"
 	}
-	switch hint := foreignSymbol(token.Value); {
+	switch hint := foreignSymbol(token.Value).hint; {
 	case token.Value == "++":
 		return s.errorf(token, "`++` joins two arrays, and does not count up").Hint("%s", hint).Replace(spanOf(s.file, token), " += 1")
 	case hint != "":
 		err := s.errorf(token, "pram has no `%s`", token.Value).Hint("%s", hint)
-		if ours := replacement(token.Value); ours != "" {
+		if ours := foreignSymbol(token.Value).replacement; ours != "" {
 			err.Replace(spanOf(s.file, token), s.spaced(token, ours))
 		}
 		return err

@@ -14,61 +14,45 @@ const (
 	bracesHint = "a body stands in braces: `if x > 0 { ... }`, `for i in 1..n { ... }`"
 )
 
-// foreignSymbol says what to write for a symbol that pram lacks, and is "" for any other text.
-func foreignSymbol(text string) string {
+// A habit is a symbol that pram lacks: what to write instead, and what can stand in its very place, if anything.
+type habit struct{ hint, replacement string }
+
+// foreignSymbol is the zero habit for any other text.
+func foreignSymbol(text string) habit {
 	switch text {
 	case ":=", "←", "⟵", "⇐", "≔":
-		return "assign with `=`, as in `x = 1`; declare a new variable with `var x = 1`"
+		return habit{"assign with `=`, as in `x = 1`; declare a new variable with `var x = 1`", "="}
 	case "//":
-		return "a comment starts with `#`; to divide, write `/`, which rounds ints down"
+		return habit{hint: "a comment starts with `#`; to divide, write `/`, which rounds ints down"}
 	case "/*":
-		return "a comment starts with `#`, and runs to the end of its line"
+		return habit{hint: "a comment starts with `#`, and runs to the end of its line"}
 	case "**":
-		return "a power is `2^h`, `n^2` or `pow(a, b)`"
+		return habit{"a power is `2^h`, `n^2` or `pow(a, b)`", "^"}
 	case "++":
-		return "write `x += 1`"
+		return habit{hint: "write `x += 1`"}
 	case "--":
-		return "write `x -= 1`"
+		return habit{"write `x -= 1`", " -= 1"}
 	case "^=", "&=", "|=", "<<=", ">>=":
-		return fmt.Sprintf("only `+=`, `-=`, `*=`, `/=` and `%%=` exist; write `x = x %s y`", strings.TrimSuffix(text, "="))
+		return habit{hint: fmt.Sprintf("only `+=`, `-=`, `*=`, `/=` and `%%=` exist; write `x = x %s y`", strings.TrimSuffix(text, "="))}
 	case "...", "…", "..=":
-		return "a range is `1..n`, or `0..<n` to leave n out"
+		return habit{"a range is `1..n`, or `0..<n` to leave n out", ".."}
 	case "->", "→":
-		return "a lambda is `x => x + 1`, and a proc's result type is inferred"
+		return habit{hint: "a lambda is `x => x + 1`, and a proc's result type is inferred"}
 	case "“", "”", "„", "«", "»":
-		return "write a straight quote, `\"`"
+		return habit{"write a straight quote, `\"`", `"`}
 	case "‘", "’":
-		return "write a straight quote, `'`"
+		return habit{"write a straight quote, `'`", "'"}
 	case "⌊", "⌋":
-		return "`a / b` rounds ints down, and `floor(x)` rounds a float down"
+		return habit{hint: "`a / b` rounds ints down, and `floor(x)` rounds a float down"}
 	case "⌈", "⌉":
-		return "`ceil_div(a, b)` and `log2(n)` round up, and so does `ceil(x)` for a float"
+		return habit{hint: "`ceil_div(a, b)` and `log2(n)` round up, and so does `ceil(x)` for a float"}
+	case "√":
+		return habit{hint: "write `sqrt(x)`"}
 	}
 	if ours := respell(text); ours != "" {
-		return "write `" + ours + "`"
+		return habit{"write `" + ours + "`", ours}
 	}
-	return ""
-}
-
-// replacement is what can stand in the very place of a foreign symbol, or "".
-func replacement(symbol string) string {
-	switch symbol {
-	case ":=", "←", "⟵", "⇐", "≔":
-		return "="
-	case "**":
-		return "^"
-	case "--":
-		return " -= 1"
-	case "...", "…", "..=":
-		return ".."
-	case "“", "”", "„", "«", "»":
-		return `"`
-	case "‘", "’":
-		return "'"
-	case "√":
-		return ""
-	}
-	return respell(symbol)
+	return habit{}
 }
 
 func respell(symbol string) string {
@@ -103,8 +87,6 @@ func respell(symbol string) string {
 		return "in"
 	case "∞":
 		return "inf"
-	case "√":
-		return "sqrt(x)"
 	}
 	return ""
 }

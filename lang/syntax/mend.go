@@ -68,8 +68,8 @@ func patch(rest []lexer.Token, expected string) (added []lexer.Token, dropped in
 	found, end := rest[0], lexer.Token{Type: endToken}
 	startsStatement := found.Type == keywordToken && !continues(found.Value) && found.Value != "else"
 	switch {
-	case found.Type == illegalToken && continues(replacement(found.Value)):
-		return implied(replacement(found.Value)), 1
+	case found.Type == illegalToken && continues(foreignSymbol(found.Value).replacement):
+		return implied(foreignSymbol(found.Value).replacement), 1
 	case found.Type == illegalToken, expected == aStatement:
 		return nil, 1
 	case expected == anEnd && (startsStatement || startsExpr(&found) || found.Value == "{"):

@@ -124,7 +124,7 @@ func measureSymbol(text string, first int) (lexer.TokenType, int) {
 		case symbol == "--" && !endsHere(text[length:]): // a - -b
 		case isSymbol(symbol):
 			return symbolToken, length
-		case foreignSymbol(symbol) != "":
+		case foreignSymbol(symbol).hint != "":
 			return illegalToken, length
 		}
 	}

@@ -153,7 +153,7 @@ func (s slip) arrayForm() string {
 	case found == "pardo" && s.expected == aValue:
 		return "`pardo { }` gives values only to a declaration: `let (a, b) = pardo { f(L); f(R) }`"
 	case found == "++" && s.expected != aValue:
-		return foreignSymbol(found)
+		return foreignSymbol(found).hint
 	case s.previous.Value == "lambda":
 		return "a lambda is `x => x + 1` or `(a, b) => a + b`"
 	case found == "{" && s.previous.Value == "=>":
