@@ -251,6 +251,11 @@ func (fn *function) burn(fuel wasm.Value) {
 	fn.f.If(tank.IsNegative(), func() { fn.f.Call(fn.unit.routines.poll, fn.now()) })
 }
 
+// spend takes the fuel for some effort on a path that is not always taken. The next burn polls.
+func (fn *function) spend(effort int64) {
+	fn.f.Increase(fn.unit.globals.fuel, wasm.Int(-effort*fuelPerEffort))
+}
+
 // burnAndGo is burn at the end of a pass, with one branch on the usual path.
 func (fn *function) burnAndGo(fuel int64, again wasm.Label) {
 	tank := fn.unit.globals.fuel

@@ -49,6 +49,8 @@ func (fn *function) addToTally(w write) {
 			fn.note(w.op, addition, func() { f.Store(fixed(differedAt), wasm.Int(1)) })
 		})
 	}
+	const additionEffort = 4
+	fn.spend(additionEffort)
 	old, amount := f.Let(w.cell.Word()), w.values[0]
 	f.Increase(swing, amount.Abs())
 	f.TrapIf(swing.Below(wasm.Int(most)).And(old.Add(wasm.Int(most)).Below(wasm.Int(2 * most))).Not())

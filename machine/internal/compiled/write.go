@@ -81,6 +81,8 @@ func (fn *function) combine(w write) {
 		f.Trap()
 		return
 	}
+	const compareEffort, mergeEffort = 1, 3 // of a field; each merge waits for the one before it
+	fn.spend(compareEffort * int64(bits.OnesCount16(w.op.Access.Mask)))
 	keepsFirst := policy == judge.Priority || !isTimed && policy <= judge.Common
 	differs := f.Var(wasm.Int(arith.Truth(w.op.Access.Fold != 0)))
 	var wins wasm.Value // of a tuple under max or min
@@ -92,9 +94,11 @@ func (fn *function) combine(w write) {
 		result := old
 		switch merge := judge.Merge(policy, w.op.Access, kind); {
 		case merge != nil:
+			fn.spend(mergeEffort)
 			result = fn.merged(merge, old, value)
 			f.Store(cell, result)
 		case wins != wasm.Value{}:
+			fn.spend(mergeEffort)
 			f.If(wins.IsSet(), func() { f.Store(cell, value) })
 		case !keepsFirst:
 			f.TrapIf(old.Differs(value))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"pram/machine/internal/arith"
 	"pram/machine/internal/code"
 	"pram/machine/internal/column"
 	"pram/machine/internal/heap"
@@ -42,7 +43,7 @@ func (w *worker) locate(op *code.Op) bool {
 		w.addRuns(w.list(addresses), lists.Take(w.lanes.N))
 	}
 	w.reg(op.Dst).runs = w.runs[from:]
-	return w.admissible(op.Rule, w.runs[from:])
+	return w.admissible(op, w.runs[from:])
 }
 
 // FarCells is the size from which an array no longer fits a cache, and FarEffort what it then costs
@@ -52,11 +53,12 @@ const (
 	FarEffort = 40
 )
 
-func (w *worker) admissible(rule code.Rule, runs []heap.Run) bool {
+func (w *worker) admissible(op *code.Op, runs []heap.Run) bool {
+	rule := op.Rule
 	for i := range runs {
 		r := &runs[i]
 		if !r.Ordered && r.Array.Cells() >= FarCells {
-			w.effort += FarEffort / 16 * int64(r.N) // many such reads overlap
+			w.effort += FarEffort / 16 * (1 + 7*arith.Truth(op.Written)) * int64(r.N) // many such reads overlap; a write is stamped too, on one core
 		}
 		for k := 0; k < r.N && rule != code.AnyCell; k++ {
 			if !w.scene.allows(rule, r.Array, r.Offset(k)) {
