@@ -31,15 +31,24 @@ type need struct {
 const capAdvice = "Made smaller, it gives right answers only up to some size, and that size rises with it.\n" +
 	"So large inputs would get wrong answers. Work the number out from the size of the input."
 
-// raiseDoubts looks for signs that the program is wrong beyond the tests. One that has lost points already needs no review.
+// isDoubtable is false for a program that has lost points already, and so needs no review.
+func (t *trial) isDoubtable() bool {
+	doubtable := !t.doubted && len(t.wrong) == 0 && t.breach == nil
+	for k := range t.Ceilings {
+		doubtable = doubtable && t.ceilingFinding(k) == nil
+	}
+	return doubtable
+}
+
+// raiseDoubts looks for signs that the program is wrong beyond the tests.
 func (s *search) raiseDoubts(ctx context.Context, literals []literal) error {
-	for k := range s.Ceilings {
-		if s.doubted || len(s.wrong) > 0 || s.breach != nil || s.ceilingFinding(k) != nil {
-			return nil
-		}
+	if !s.isDoubtable() {
+		return nil
 	}
 	if s.first != nil {
-		return s.doubtAsAtFirst(ctx)
+		if settled, err := s.doubtAsAtFirst(ctx); settled || err != nil {
+			return err
+		}
 	}
 	constants, left := s.unsettled(literals), s.effort
 	if s.program != s.Reference {
@@ -66,16 +75,16 @@ func (s *search) raiseDoubts(ctx context.Context, literals []literal) error {
 
 // doubtAsAtFirst goes by the inputs of the first seed. Some constant is always only just enough, and luck would
 // then decide anew at each regrade whether its student is held.
-func (t *trial) doubtAsAtFirst(ctx context.Context) error {
+func (t *trial) doubtAsAtFirst(ctx context.Context) (settled bool, err error) {
 	first := t.first.newTrial(t.program)
 	first.resources = t.resources
 	if err := first.conduct(ctx); err != nil {
-		return err
+		return false, err
 	}
 	if t.doubt = first.doubt; len(first.wrong) > 0 {
 		t.doubt = new(finding("your program goes wrong on other inputs of the same tests", ""))
 	}
-	return nil
+	return t.doubt != nil || first.isDoubtable(), nil
 }
 
 // unsettled lists each reading of each constant, but for those that shrank to next to nothing.
