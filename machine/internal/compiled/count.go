@@ -39,7 +39,7 @@ func (p *pass) open(f *wasm.Func) {
 
 func (p *pass) advance(fn *function) {
 	if p != nil {
-		fn.tally(0, false)
+		fn.countIf(0, false)
 		fn.f.Increase(p.offset, wasm.Int(p.turn.bytes))
 	}
 }
@@ -47,7 +47,7 @@ func (p *pass) advance(fn *function) {
 // finish counts a child that fails the loop's own test.
 func (p *pass) finish(fn *function) {
 	if p != nil {
-		fn.tally(0, true)
+		fn.countIf(0, true)
 	}
 }
 
@@ -75,8 +75,8 @@ func (fn *function) addToRecord(counter int, by wasm.Value) {
 	fn.f.StoreHalf(count, count.Half().Add(by))
 }
 
-// tally says whether a child is one of those that a counter counts.
-func (fn *function) tally(counter int, counts bool) {
+// countIf says whether a child is one of those that a counter counts.
+func (fn *function) countIf(counter int, counts bool) {
 	if fn.team.taped {
 		fn.tapeBit(arith.Truth(counts))
 	} else if counts {
@@ -90,7 +90,7 @@ func (fn *function) count(s *code.Stmt, does bool) {
 		return
 	}
 	if t := fn.team.shaper.turns[s]; t != nil && t.counter >= 0 {
-		fn.tally(t.counter, does)
+		fn.countIf(t.counter, does)
 	}
 }
 
