@@ -261,3 +261,12 @@ func TestWritesToOwnCellsNeedNoSecondCopy(t *testing.T) {
 	p := compile(t, "var A = [i * i for i in 0..<2^20]\npardo i in 0..<2^20 { A[i] += i }\noutput last = A[2^20 - 1]")
 	require.Empty(t, observe(t, p, Config{Limits: Limits{Memory: 14 << 20}}).Error)
 }
+
+func TestIndirectCellsThatLieInOrderCostLittleEffort(t *testing.T) {
+	c := Config{Limits: Limits{Effort: 4e8}, tuning: defaultTuning()}
+	c.tuning.compile = always
+	p := compile(t, `let next = [v + 1 for v in 0..<2^22]
+		var seen: int[2^22 + 1]
+		for round in 0..<4 { pardo v in 0..<2^22 { if seen[next[v]] == 0 { seen[next[v]] = 1 } } }`)
+	require.Empty(t, observe(t, p, c).Error)
+}

@@ -5,6 +5,7 @@ import (
 
 	"pram/machine/internal/arith"
 	"pram/machine/internal/code"
+	"pram/machine/internal/eval"
 	"pram/machine/internal/wasm"
 )
 
@@ -229,8 +230,6 @@ func (fn *function) effort(block code.Block) (fuel int64) {
 // surcharge is the fuel for what compiling does not make faster.
 func (fn *function) surcharge(op *code.Op) int64 {
 	switch {
-	case op.Access != nil && fn.body.Regs[op.In[0]].Erratic:
-		return fn.unit.options.farFuel * (1 + 5*arith.Truth(op.Kind == code.Store)) // with its log and its mark
 	case op.Kind == code.Declare || op.Kind == code.Free:
 		return 12 * fuelPerEffort
 	case op.Kind != code.Pure || op.Fn.Slowness < 3:
@@ -239,6 +238,19 @@ func (fn *function) surcharge(op *code.Op) int64 {
 		return (op.Fn.Slowness + HostEffort) * fuelPerEffort
 	}
 	return op.Fn.Slowness * (fuelPerEffort - 1)
+}
+
+// spendIfFar takes the fuel for a miss in the cache, unless an access lies near the last one that it made.
+func (fn *function) spendIfFar(op *code.Op) {
+	fuel := fn.unit.options.farFuel * (1 + 5*arith.Truth(op.Kind == code.Store)) // with its log and its mark
+	if fuel == 0 || !fn.body.Regs[op.In[0]].Erratic {
+		return
+	}
+	f, tank, cell := fn.f, fn.unit.globals.fuel, fn.get(op.In[0])
+	last := f.Local(false)
+	isNear := cell.Sub(last.Value).Add(wasm.Int(eval.NearCells)).Below(wasm.Int(2 * eval.NearCells))
+	f.Increase(tank, isNear.Select(wasm.Int(0), wasm.Int(-fuel)))
+	f.Set(last, cell)
 }
 
 // HostEffort is about what it takes to ask the host for an operation.

@@ -32,9 +32,11 @@ func (fn *function) operation(op *code.Op, failed func()) {
 		fn.locate(op)
 	case code.Fetch:
 		fn.countAccess(op.Access)
+		fn.spendIfFar(op)
 		fn.fetch(op)
 	case code.Store:
 		fn.countAccess(op.Access)
+		fn.spendIfFar(op)
 		fn.store(op)
 	case code.Declare:
 		fn.declare(op)

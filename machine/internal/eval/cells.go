@@ -47,10 +47,11 @@ func (w *worker) locate(op *code.Op) bool {
 }
 
 // FarCells is the size from which an array no longer fits a cache, and FarEffort what it then costs
-// to reach a cell that is not near the last.
+// to reach a cell that is not within NearCells of the last.
 const (
 	FarCells  = 1 << 20
 	FarEffort = 40
+	NearCells = 64
 )
 
 func (w *worker) admissible(op *code.Op, runs []heap.Run) bool {

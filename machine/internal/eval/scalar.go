@@ -216,8 +216,7 @@ func (s *Scalar) sprint(f *Frame) *instruction {
 
 // reach charges for a cell that is unlikely to be in a cache.
 func (s *Scalar) reach(in *instruction, offset int32) {
-	const near = 64
-	if uint32(offset-in.last+near) > 2*near {
+	if uint32(offset-in.last+NearCells) > 2*NearCells {
 		s.Effort -= FarEffort
 	}
 	in.last = offset
