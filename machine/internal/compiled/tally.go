@@ -51,14 +51,9 @@ func (fn *function) addToTally(w write) {
 	}
 	const additionEffort = 4
 	fn.spend(additionEffort)
-	old, amount := f.Let(w.cell.Word()), w.values[0]
-	f.Increase(swing, amount.Abs())
-	f.TrapIf(swing.Below(wasm.Int(most)).And(old.Add(wasm.Int(most)).Below(wasm.Int(2 * most))).Not())
-	if w.op.Access.Fold == ir.Sub {
-		f.Store(w.cell, old.Sub(amount))
-	} else {
-		f.Store(w.cell, old.Add(amount))
-	}
+	f.Increase(swing, w.values[0].Abs())
+	f.TrapIf(swing.Below(wasm.Int(most)).And(w.cell.Word().Add(wasm.Int(most)).Below(wasm.Int(2 * most))).Not())
+	fn.land(w)
 }
 
 // mayTally reports whether the unit has tallies that it does not treat as such yet.
