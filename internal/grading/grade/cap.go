@@ -140,7 +140,7 @@ func (s *search) findCap(ctx context.Context, c constant, along series) (*Findin
 		return measured != nil
 	}
 	// A number that must match another, as a factor does its divisor, may look like a cap. But a larger one is as wrong.
-	isCap := slices.ContainsFunc(c.places, func(l literal) bool { return l.repeat != nil }) ||
+	isCap := slices.ContainsFunc(c.places, func(l literal) bool { return l.unwritten != nil }) ||
 		isRight(c.value+max(c.value/16, 1), s.cases...) || isRight(2*c.value, s.cases...)
 	// The largest input disproves the forecast if a value does for it that should be far too small, and not because any would.
 	largest := cmp.Or(s.beyond, slices.MaxFunc(s.cases, along.compare))

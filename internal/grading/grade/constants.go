@@ -24,22 +24,24 @@ const smallestConstant = 4
 const tiny = 0.001
 
 // A literal is a whole number that the student wrote: in digits, as a product of such, as `maxint`, as one over it,
-// by writing something so many times, or as loops inside each other.
+// or without a number.
 type literal struct {
-	at     diag.Span
-	value  int64
-	format string // writes another value likewise
-	repeat *repeat
-	nest   *nest
+	at        diag.Span
+	value     int64
+	format    string // writes another value likewise
+	unwritten rounds
+}
+
+// rounds are counted by the shape of the text: a repeat, a nest or a chain.
+type rounds interface {
+	fmt.Stringer
+	shortened(keep int64) []diag.Edit
 }
 
 // edits put another value in the literal's place.
 func (l literal) edits(value int64) []diag.Edit {
-	if l.repeat != nil {
-		return l.repeat.shortened(value)
-	}
-	if l.nest != nil {
-		return l.nest.shortened(value)
+	if l.unwritten != nil {
+		return l.unwritten.shortened(value)
 	}
 	return []diag.Edit{{Span: l.at, Text: fmt.Sprintf(cmp.Or(l.format, "%d"), value)}}
 }
@@ -61,22 +63,19 @@ func (c constant) follow(place literal, value int64) int64 {
 
 func (c constant) String() string {
 	first := c.places[slices.IndexFunc(c.places, func(l literal) bool { return l.value == c.value })]
-	if first.repeat != nil {
-		return fmt.Sprintf("%s on line %d", first.repeat.noun, first.at.Line())
-	}
-	if first.nest != nil {
-		return fmt.Sprintf("number of rounds of the loops on line %d", first.at.Line())
+	if first.unwritten != nil {
+		return fmt.Sprintf("%s on line %d", first.unwritten, first.at.Line())
 	}
 	return fmt.Sprintf("%s on line %d", diag.Shorten(first.at.Text(), 30), first.at.Line())
 }
 
-// literalsOf lists the numbers that could hide growth, in the order of the text.
+// literalsOf lists the numbers that could hide growth.
 // The default of a param that the tests give is never used.
 func literalsOf(program *ir.Program, tree *syntax.File, given []string) []literal {
 	defined := definitionsOf(program)
 	found, exempt := map[diag.Span]literal{}, denominators(program, defined)
 	for _, r := range repeatsOf(tree) {
-		found[r.at] = literal{at: r.at, value: int64(len(r.rounds)), repeat: r}
+		found[r.at] = literal{at: r.at, value: int64(len(r.rounds)), unwritten: r}
 		for _, at := range r.varyingNumbers() {
 			exempt[at] = true
 		}
@@ -85,9 +84,9 @@ func literalsOf(program *ir.Program, tree *syntax.File, given []string) []litera
 		if param, ok := node.(*ir.Param); ok && slices.Contains(given, param.Var.Name) {
 			return false
 		}
-		if l, ok := defined.asNest(node); ok && l.at.File == program.File && !exempt[l.at] {
+		if l, loops := defined.asNest(node); loops != nil && l.at.File == program.File && !exempt[l.at] {
 			found[l.at] = l
-			for _, loop := range *l.nest {
+			for _, loop := range loops {
 				exempt[loop.bounds()] = true
 			}
 		}
@@ -98,7 +97,10 @@ func literalsOf(program *ir.Program, tree *syntax.File, given []string) []litera
 		apply, ok := node.(*ir.Apply)
 		return !ok || count([]ir.Expr{apply}, ir.IsDraw) == 0 // the numbers around a draw set odds, not sizes
 	})
-	return slices.SortedFunc(maps.Values(found), func(a, b literal) int { return a.at.Compare(b.at) })
+	all := slices.SortedFunc(maps.Values(found), func(a, b literal) int { return a.at.Compare(b.at) })
+	return append(all, slices.DeleteFunc(defined.chainsOf(program, tree), func(chain literal) bool {
+		return slices.ContainsFunc(all, func(l literal) bool { return l.value == chain.value }) // one loop says it already
+	})...)
 }
 
 func asLiteral(node ir.Node) (_ literal, ok bool) {
@@ -250,7 +252,10 @@ func isOutsideTheModel(node syntax.Node) bool {
 // with is nil if the program does not compile with these edits. Of two that overlap, the outer counts.
 func (v variants) with(edits []diag.Edit) (program *ir.Program, known bool) {
 	edits = slices.Concat(edits, v.unseen)
-	slices.SortFunc(edits, func(a, b diag.Edit) int { return cmp.Or(a.Span.From-b.Span.From, b.Span.To-a.Span.To) })
+	replaces := func(e diag.Edit) int { return min(e.Span.To-e.Span.From, 1) } // what only inserts comes first
+	slices.SortFunc(edits, func(a, b diag.Edit) int {
+		return cmp.Or(a.Span.From-b.Span.From, replaces(a)-replaces(b), b.Span.To-a.Span.To)
+	})
 	var text strings.Builder
 	done := 0
 	for _, edit := range edits {

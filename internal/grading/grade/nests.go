@@ -19,18 +19,16 @@ type fixedLoop struct {
 	falls            bool
 }
 
-func (d definitions) asNest(node ir.Node) (l literal, ok bool) {
-	const most = 1 << 31
-	var loops nest
+func (d definitions) asNest(node ir.Node) (l literal, loops nest) {
 	l.value = 1
-	for loop, found := d.asFixedLoop(node); found && max(loop.rounds, l.value) <= most; loop, found = d.fixedLoopIn(loop.Body) {
+	for loop, found := d.asFixedLoop(node); found && max(loop.rounds, l.value) <= unbounded; loop, found = d.fixedLoopIn(loop.Body) {
 		l.value, loops = l.value*loop.rounds, append(loops, loop)
 	}
 	if len(loops) < 2 {
-		return l, false
+		return l, nil
 	}
-	l.at, l.nest = loops[0].bounds(), &loops
-	return l, true
+	l.at, l.unwritten = loops[0].bounds(), &loops
+	return l, loops
 }
 
 // fixedLoopIn finds a block's first, also under an `if`.
@@ -96,6 +94,8 @@ func (l fixedLoop) usesIndex() (used bool) {
 	})
 	return used
 }
+
+func (nest) String() string { return "number of rounds of the loops" }
 
 // shortened keeps at most so many rounds: those with the lowest indices, which are read as the digits of one number.
 func (n nest) shortened(keep int64) (edits []diag.Edit) {

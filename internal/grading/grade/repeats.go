@@ -113,6 +113,8 @@ func shapeOf(at diag.Span) string {
 	return shape.String()
 }
 
+func (r *repeat) String() string { return r.noun }
+
 func tokensOf(at diag.Span, kind syntax.Kind) []syntax.Token {
 	return slices.DeleteFunc(syntax.Tokens(at), func(token syntax.Token) bool { return token.Kind != kind })
 }

@@ -218,7 +218,7 @@ func (s *search) variant(c *exercise.Case, replacements []replacement) *ir.Progr
 	var edits []diag.Edit
 	for _, r := range replacements {
 		for k, l := range r.places {
-			if k == 0 || l.repeat != nil {
+			if k == 0 || l.unwritten != nil {
 				s.effort -= editEffort * int64(len(s.file.Text))
 			}
 			if s.effort <= 0 {
