@@ -66,6 +66,7 @@ func suite() []benchmark {
 		{"nearest", wide, 1 << 13, false},
 		{"colouring", wide, 1 << 20, false},
 		{"rank_sort", wide, 1 << 13, false},
+		{"shuffle", wide, 1 << 20, false},
 		{"sparse_rows", shortRanges, 1 << 18, false},
 		{"sparse_sums", shortRanges, 1 << 18, false},
 		{"merge_sort", even, 1 << 20, false},
@@ -90,7 +91,6 @@ func suite() []benchmark {
 		{"fibonacci", sequential, 32, false},
 		{"edit_distance", sequential, 1 << 13, false},
 
-		{"shuffle", wide, 1 << 20, true},
 		{"divisors", wide, 1 << 18, true},
 		{"depths", wide, 1 << 21, true},
 		{"searches", wide, 1 << 21, true},

@@ -270,3 +270,14 @@ func TestIndirectCellsThatLieInOrderCostLittleEffort(t *testing.T) {
 		for round in 0..<4 { pardo v in 0..<2^22 { if seen[next[v]] == 0 { seen[next[v]] = 1 } } }`)
 	require.Empty(t, observe(t, p, c).Error)
 }
+
+func TestLongRunsAreNotChargedForWhatTheyNeedNotDo(t *testing.T) {
+	for name, source := range map[string]string{
+		"one result for all": "var A: float[2^20]\nfor r in 1..8 { pardo i in 0..<2^20 { A[i] += exp(cos(float(r))) } }",
+		"scattered writes": `let P = [i * 2654435761 % 2^22 for i in 0..<2^22]
+			var A: int[2^22]
+			for r in 1..2 { pardo i in 0..<2^22 { if i % 7 != r { A[P[i]] = i } } }`,
+	} {
+		assert.Empty(t, observe(t, compile(t, source), Config{Limits: Limits{Effort: 25e7}, tuning: defaultTuning()}).Error, name)
+	}
+}

@@ -6,12 +6,14 @@ import (
 	"pram/machine/internal/arith"
 	"pram/machine/internal/code"
 	"pram/machine/internal/compiled"
+	"pram/machine/internal/eval"
 )
 
 // outlook says when compiling makes a statement faster, as far as its text shows.
 //
 // Lock-step is at its best on a wide pardo of one statement, whose operations it applies to whole
-// columns. Compiled code is better at all that branches, keeps variables, or has few processors.
+// columns. Compiled code is better at all that branches, keeps variables, or has few processors, but
+// not at scattering writes over more cells than a cache holds: it waits for the stamp of each in turn.
 type outlook struct {
 	gains gain
 	forks bool
@@ -32,13 +34,16 @@ const (
 // wide is the least range for which lock-step is good.
 const wide = 64
 
-func outlookOf(body *code.Body, root *code.Stmt) outlook {
-	var intricate, irregular, narrow bool
+func outlookOf(body *code.Body, root *code.Stmt, cells int64) outlook {
+	var intricate, irregular, narrow, scatters bool
 	var effort, hosted int64 // of operations that get faster, and of those that get slower
 	o, calls := outlook{each: 1}, map[*code.Body]int{}
 	compiled.Reach(body, root, func(in *code.Body, s *code.Stmt, arm *code.Processor) {
 		effort += s.Effort - s.Slow
-		code.WalkOps(s.Ops, func(op *code.Op) { hosted += compiled.HostEffort * arith.Truth(op.Fn != nil && op.Fn.Wasm == nil) })
+		code.WalkOps(s.Ops, func(op *code.Op) {
+			hosted += compiled.HostEffort * arith.Truth(op.Fn != nil && op.Fn.Wasm == nil)
+			scatters = scatters || op.Kind == code.Store && op.Access.Privacy == code.Public && in != body && in.Regs[op.In[0]].Erratic
+		})
 		switch s.Kind {
 		case code.Call:
 			calls[s.Spawn.Body]++
@@ -59,7 +64,7 @@ func outlookOf(body *code.Body, root *code.Stmt) outlook {
 			intricate = intricate || child.varies || child.steps > 1 && !child.loops || in.Regs[s.Spawn.Stride].Range.Most > 1
 		}
 	})
-	switch {
+	switch intricate = intricate && (!scatters || cells < eval.FarCells); {
 	case hosted > 3*effort && !narrow:
 	case irregular:
 		o.gains = fromTheStart

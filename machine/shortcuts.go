@@ -88,7 +88,7 @@ func (m *Machine) offer(until int64) *diag.Error {
 func (m *Machine) candidate(body *code.Body, stmt *code.Stmt) *candidate {
 	s := &m.shortcuts
 	if s.candidates[stmt] == nil {
-		c := &candidate{outlook: outlookOf(body, stmt), due: math.MaxInt64, steps: m.thread.steps, work: m.costs.allWork}
+		c := &candidate{outlook: outlookOf(body, stmt, m.cellsInUse()), due: math.MaxInt64, steps: m.thread.steps, work: m.costs.allWork}
 		switch {
 		case m.config.tuning.compile == always:
 			c.gains, c.due = ifLong, 0
@@ -113,13 +113,14 @@ func (m *Machine) isDue(c *candidate, frame []int64) bool {
 	const narrow, crowded = 1000, 4
 	steps, work := m.thread.steps-c.steps, m.costs.allWork-c.work
 	c.steps, c.work = m.thread.steps, m.costs.allWork
-	cells := (m.config.Limits.Memory - m.heap.Memory.Room()) / 8
-	if c.gains == ifNarrow && work > narrow*steps || c.gains == ifCrowded && float64(frame[c.count])*c.each < float64(max(crowded*cells, worthCompiling)) {
+	if c.gains == ifNarrow && work > narrow*steps || c.gains == ifCrowded && float64(frame[c.count])*c.each < float64(max(crowded*m.cellsInUse(), worthCompiling)) {
 		c.postpone(m.meter.Spent(), worthCompiling)
 		return false
 	}
 	return true
 }
+
+func (m *Machine) cellsInUse() int64 { return (m.config.Limits.Memory - m.heap.Memory.Room()) / 8 }
 
 func (c *candidate) postpone(now, effort int64) {
 	c.wait = max(2*c.wait, effort)

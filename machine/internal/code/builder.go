@@ -90,7 +90,6 @@ func (b *builder) written(kind StmtKind, step bool, write func()) *Stmt {
 	write()
 	s.Ops, s.Draws, s.Declares = b.tidy(b.ops), b.draws > 0, b.declares
 	s.Tests = len(s.Ops) > 0 && s.Ops[len(s.Ops)-1].Kind == Unless
-	const cheap = 8
 	WalkOps(s.Ops, func(op *Op) {
 		b.size++
 		if s.Effort += op.effort(); op.effort() > cheap {

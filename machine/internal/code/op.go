@@ -123,6 +123,18 @@ func (op *Op) effort() int64 {
 	return opKinds[op.Kind].effort
 }
 
+// In columns, CheapPerUnit lanes of an operation take the effort of one, unless it is dearer than cheap.
+const CheapPerUnit, cheap = 3, 8
+
+// ColumnEffort is the effort of the operation on a column.
+func (op *Op) ColumnEffort(lanes int) int64 {
+	effort := op.effort()
+	if effort > cheap {
+		return effort * int64(lanes)
+	}
+	return effort * int64(lanes) / CheapPerUnit
+}
+
 // Rule is a further condition on the cell that a Locate finds.
 type Rule uint8
 

@@ -10,7 +10,11 @@ import (
 func (w *worker) compute(op *code.Op) (column.Vec, bool) {
 	switch {
 	case op.Fn.Word != nil:
-		return w.binary(op.Fn, w.get(op.In[0]), w.get(op.In[1]))
+		result, ok := w.binary(op.Fn, w.get(op.In[0]), w.get(op.In[1]))
+		if result.IsLine() {
+			w.refund(op)
+		}
+		return result, ok
 	case w.scene.Plain:
 	case op.Fn == arith.Row:
 		return w.row(op)
@@ -22,6 +26,9 @@ func (w *worker) compute(op *code.Op) (column.Vec, bool) {
 	}
 	return w.laneByLane(op)
 }
+
+// refund is for an operation that was done once for all lanes, and not for each as the roster expected.
+func (w *worker) refund(op *code.Op) { w.effort -= op.ColumnEffort(w.lanes.N - 1) }
 
 func (w *worker) laneByLane(op *code.Op) (column.Vec, bool) {
 	words := op.Fn.Words
@@ -74,6 +81,7 @@ func (w *worker) binary(fn *arith.Op, a, b column.Vec) (column.Vec, bool) {
 func (w *worker) row(op *code.Op) (column.Vec, bool) {
 	base, index, low, length, stride := w.get(op.In[0]), w.get(op.In[1]), w.get(op.In[2]), w.get(op.In[3]), w.get(op.In[4])
 	if base.IsLine() && index.IsTame() && low.IsUniform() && length.IsUniform() && stride.IsUniform() {
+		w.refund(op)
 		at, from := index.Line(), base.Line()
 		first, last := at.Ends(w.lanes.Ends())
 		address := column.Linear(from.Base+(at.Base-low.Word())*stride.Word(), from.Step+at.Step*stride.Word())

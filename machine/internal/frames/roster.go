@@ -115,7 +115,7 @@ func (r *Roster) add(s *Span, stmt *code.Stmt) {
 	if s.Page.Block.Packed() {
 		r.Effort += 3 * MoveEffort // for its scattered rows
 	}
-	r.Effort += MoveEffort + (stmt.Effort-stmt.Slow)*int64(s.N+perPage)/3 + stmt.Slow*int64(s.N)
+	r.Effort += MoveEffort + (stmt.Effort-stmt.Slow)*int64(s.N+perPage)/code.CheapPerUnit + stmt.Slow*int64(s.N)
 }
 
 // Lanes lists the rows of one of the parties.
