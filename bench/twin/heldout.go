@@ -1,19 +1,9 @@
 package twin
 
-import "slices"
-
-func shuffle(n int) []int {
-	a, b := squares(n), make([]int, n)
-	for range 60 {
-		for i, x := range a {
-			b[2*i%n+2*i/n] = x
-		}
-		for i := 0; i < n; i += 2 {
-			a[i], a[i+1] = min(b[i], b[i+1]), max(b[i], b[i+1])
-		}
-	}
-	return a
-}
+import (
+	"math"
+	"slices"
+)
 
 func divisors(n int) []int {
 	count := make([]int, n)
@@ -275,3 +265,126 @@ func kdTree(n int) []int {
 	buildTree(points, 0)
 	return words(points, func(p [2]int) int { return p[1] })
 }
+
+func radixSort(n int) []int {
+	a, b := squares(n), make([]int, n)
+	for bit := range 20 {
+		next := [2]int{0, n}
+		for _, x := range a {
+			next[1] -= x >> bit & 1
+		}
+		for _, x := range a {
+			b[next[x>>bit&1]] = x
+			next[x>>bit&1]++
+		}
+		a, b = b, a
+	}
+	return a
+}
+
+func wavefront(n int) []int {
+	xs, ys := tabulate(n, func(i int) int { return i * i % 1009 % 4 }), tabulate(n, func(i int) int { return i * i % 1013 % 4 })
+	table := make([]int, (n+1)*(n+1))
+	for i, x := range xs {
+		above, row := table[i*(n+1):], table[(i+1)*(n+1):]
+		for j, y := range ys {
+			if row[j+1] = max(above[j+1], row[j]); x == y {
+				row[j+1] = above[j] + 1
+			}
+		}
+	}
+	return table
+}
+
+func bucketRanks(n int) []int {
+	sizes, keys, rank := tabulate(n, func(b int) int { return 1 + b*b%1009%8 }), squares(8*n), make([]int, 8*n)
+	for round := 1; round <= 4; round++ {
+		for b, size := range sizes {
+			bucket := keys[8*b:][:size]
+			for i, key := range bucket {
+				for _, other := range bucket {
+					rank[8*b+i] += boolBit(other+round < key)
+				}
+			}
+		}
+	}
+	return rank
+}
+
+func children(n int) []int {
+	first := make([]int, n+1)
+	for v := range n {
+		first[v+1] = first[v] + v*v%1009%6
+	}
+	label, old := tabulate(first[n]+n+1, func(i int) int { return i % 7 }), make([]int, n)
+	for range 30 {
+		copy(old, label)
+		for v, mine := range old {
+			for c := first[v]; c < first[v+1]; c++ {
+				label[c+1] = (mine + c) % 1000003
+			}
+		}
+	}
+	return label
+}
+
+func flip(to, from []int, m, n int) {
+	if h := m / 2; m > 2 {
+		flip(to, from, h, n)
+		flip(to[h:], from[h*n:], h, n)
+		flip(to[h*n:], from[h:], h, n)
+		flip(to[h*n+h:], from[h*n+h:], h, n)
+		return
+	}
+	for i := range m {
+		for j := range m {
+			to[i*n+j] = from[j*n+i]
+		}
+	}
+}
+
+func transpose(n int) []int {
+	from, to := make([]int, n*n), make([]int, n*n)
+	for i := range n {
+		for j := range n {
+			from[i*n+j] = i*j%1009 + i
+		}
+	}
+	flip(to, from, n, n)
+	return to
+}
+
+func exchange(a []int, bit int) []int {
+	if len(a) < 2 || bit < 0 {
+		return a
+	}
+	i := 0
+	for j := len(a) - 1; i <= j; {
+		if a[i]>>bit&1 == 0 {
+			i++
+		} else {
+			a[i], a[j], j = a[j], a[i], j-1
+		}
+	}
+	exchange(a[:i], bit-1)
+	exchange(a[i:], bit-1)
+	return a
+}
+
+func radixExchange(n int) []int {
+	return exchange(tabulate(n, func(i int) int { return i * i % 1000003 * (i % 1013) }), 30)
+}
+
+// The conversion keeps the product from being fused with the sum, as it is on arm64.
+func peaked(x float64) float64 { return 1 / (0.001 + float64(x*x)) }
+
+func intervals(a, b, left, right, n float64) int {
+	c := (a + b) / 2
+	middle := peaked(c)
+	if math.Abs(left+right-2*middle)*n*n < 1000 {
+		return 1
+	}
+	return intervals(a, c, left, middle, n) + intervals(c, b, middle, right, n)
+}
+
+func quadrature(n int) []int { return []int{intervals(0, 3, peaked(0), peaked(3), float64(n))} }

@@ -510,3 +510,16 @@ func rankSort(n int) []int {
 	}
 	return sorted
 }
+
+func shuffle(n int) []int {
+	a, b := squares(n), make([]int, n)
+	for range 60 {
+		for i, x := range a {
+			b[2*i%n+2*i/n] = x
+		}
+		for i := 0; i < n; i += 2 {
+			a[i], a[i+1] = min(b[i], b[i+1]), max(b[i], b[i+1])
+		}
+	}
+	return a
+}
