@@ -267,15 +267,19 @@ func kdTree(n int) []int {
 }
 
 func radixSort(n int) []int {
-	a, b := squares(n), make([]int, n)
+	a, b, ones := squares(n), make([]int, n), make([]int, n)
 	for bit := range 20 {
-		next := [2]int{0, n}
-		for _, x := range a {
-			next[1] -= x >> bit & 1
+		sum := 0
+		for i, x := range a {
+			sum += x >> bit & 1
+			ones[i] = sum
 		}
-		for _, x := range a {
-			b[next[x>>bit&1]] = x
-			next[x>>bit&1]++
+		for i, x := range a {
+			if x>>bit&1 == 1 {
+				b[n-sum+ones[i]-1] = x
+			} else {
+				b[i-ones[i]] = x
+			}
 		}
 		a, b = b, a
 	}
