@@ -26,7 +26,7 @@ type gain uint8
 const (
 	noGain       gain = iota
 	ifLong            // a loop
-	ifNarrow          // a loop of pardos that suit lock-step, if they are wide
+	ifNarrow          // a loop or a call of pardos that suit lock-step, if they are wide
 	ifCrowded         // a pardo with far more processors than there are cells to copy
 	fromTheStart      // it holds a recursion, or a pardo with a loop or with short ranges inside
 )
@@ -35,7 +35,7 @@ const (
 const wide = 64
 
 func outlookOf(body *code.Body, root *code.Stmt, cells int64) outlook {
-	var intricate, irregular, narrow, scatters bool
+	var intricate, irregular, narrow, scatters, armsLoop bool
 	var effort, hosted int64 // of operations that get faster, and of those that get slower
 	o, calls := outlook{each: 1}, map[*code.Body]int{}
 	compiled.Reach(body, root, func(in *code.Body, s *code.Stmt, arm *code.Processor) {
@@ -51,7 +51,7 @@ func outlookOf(body *code.Body, root *code.Stmt, cells int64) outlook {
 		case code.Arms:
 			narrow = true
 		case code.Loop:
-			irregular = irregular || arm != nil
+			armsLoop = armsLoop || arm != nil
 		case code.Fork:
 			child, count, nested := textureOf(s.Spawn.Body.Tree), in.Regs[s.Spawn.Count].Range, in.Index != nil && in != body
 			if nested {
@@ -66,7 +66,9 @@ func outlookOf(body *code.Body, root *code.Stmt, cells int64) outlook {
 	})
 	switch intricate = intricate && (!scatters || cells < eval.FarCells); {
 	case hosted > 3*effort && !narrow:
-	case irregular:
+	case root.Kind == code.Call && o.forks: // each of its pardos is a candidate too
+		o.gains = ifNarrow
+	case irregular, armsLoop && (hosted == 0 || !o.forks):
 		o.gains = fromTheStart
 	case root.Kind == code.Loop && o.forks && (!intricate || hosted > 0):
 		o.gains = ifNarrow

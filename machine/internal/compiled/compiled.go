@@ -186,6 +186,7 @@ func (next *approach) learn(a *attempt) Verdict {
 		e.tallied[r.Stmt], next.first.keepsTallies, next.variant.keepsTallies = keep, keep, keep
 	}
 	_, triedTallies := e.tallied[r.Stmt]
+	mayStop := r.Stmt.Kind == code.Loop && !next.stuck && a.safePasses > 0 && r.Effort > 2*a.effort() && next.variant == next.first
 	switch {
 	case !a.unit.speculates && (a.tired || a.overLimit && 2*a.effort() >= r.Effort): // too late to go there again
 		return Endless
@@ -199,7 +200,7 @@ func (next *approach) learn(a *attempt) Verdict {
 		next.untangle(a, tangledAt)
 	case found(witnessAt) && !next.stuck:
 		next.variant.mindsReads = false
-	case found(doubtAt) && !next.probing && !next.stuck:
+	case found(doubtAt) && !next.probing && !next.stuck && !mayStop:
 		next.probing = true // the witness may have come before the doubt
 	case found(suspectAt) && !a.overLimit:
 		e.knotted[a.unit.numbered[*a.memory.word(suspectAt)-1]] = true
@@ -207,7 +208,7 @@ func (next *approach) learn(a *attempt) Verdict {
 		next.variant = next.first // a witness from a wrong order proves nothing
 	case found(overlapAt) && !a.overLimit && !next.stuck && len(a.unit.procs) > 0:
 		next.untangle(a, overlapAt)
-	case r.Stmt.Kind == code.Loop && !next.stuck && a.safePasses > 0 && r.Effort > 2*a.effort() && next.variant == next.first:
+	case mayStop:
 		next.passes, next.stuck = a.safePasses, true
 	default:
 		return Failed
