@@ -188,6 +188,7 @@ func (m *Machine) proceed(ctx context.Context, until int64, stepping bool) (done
 
 // look is called now and then, and fails if the run must stop.
 func (m *Machine) look() *diag.Error {
+	m.forgiveDoubts()
 	return cmp.Or(m.progress(), m.checkActions(), m.secondThoughts())
 }
 

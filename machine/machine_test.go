@@ -12,6 +12,7 @@ import (
 
 	"pram/lang"
 	"pram/lang/diag"
+	"pram/machine/internal/code"
 )
 
 func runOn(t *testing.T, model, source string) outcome {
@@ -280,4 +281,35 @@ func TestLongRunsAreNotChargedForWhatTheyNeedNotDo(t *testing.T) {
 	} {
 		assert.Empty(t, observe(t, compile(t, source), Config{Limits: Limits{Effort: 25e7}, tuning: defaultTuning()}).Error, name)
 	}
+}
+
+func TestALongRunTakesTheCheaperWay(t *testing.T) {
+	for _, c := range []struct {
+		source       string
+		spent, waste int64
+	}{
+		{"import generate; import list; let R = rank_by_contraction(random_list(2^17))", 7e7, 1e7},
+		{"import matrix; var X: (float, float)[2^15]; var Y = X; pardo { fft(X); fft(Y) }", 7e7, 1e6},
+		{`proc scan(A: int[m]) { if m > 1 { scan(A[0..<m / 2]); scan(A[m / 2..<m]); pardo i in m / 2..<m { A[i] += A[m / 2 - 1] } } }
+			scan([i for i in 0..<2^17])`, 5e7, 1e7},
+	} {
+		m, err := New(compile(t, c.source), Config{})
+		require.NoError(t, err)
+		require.NoError(t, m.Run(t.Context()))
+		assert.Less(t, m.Effort(), c.spent, c.source)
+		assert.Less(t, m.shortcuts.wasted, c.waste, c.source)
+	}
+}
+
+func TestALoopIsCompiledOnceItsReadsProveConcurrent(t *testing.T) {
+	m, err := New(compile(t, "import generate; import sort; merge_sort(random_ints(2^19, 0, 2^19))"), Config{})
+	require.NoError(t, err)
+	require.NoError(t, m.Run(t.Context()))
+	var waits []int64
+	for stmt, c := range m.shortcuts.candidates {
+		if stmt.Kind == code.Loop && c.tried {
+			waits = append(waits, c.wait)
+		}
+	}
+	assert.Equal(t, []int64{0}, waits)
 }

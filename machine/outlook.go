@@ -34,50 +34,68 @@ const (
 // wide is the least range for which lock-step is good.
 const wide = 64
 
+// traits are what the text of a statement shows, with that of all that it starts and calls.
+type traits struct {
+	intricate bool // children branch, take several steps, or lie far apart
+	irregular bool // they loop, or start short ranges; or a proc is called again and again
+	branches  bool // such calls may form a tree
+	narrow    bool
+	scatters  bool
+	armsLoop  bool
+
+	effort, hosted int64 // of operations that get faster, and of those that get slower
+}
+
 func outlookOf(body *code.Body, root *code.Stmt, cells int64) outlook {
-	var intricate, irregular, narrow, scatters, armsLoop bool
-	var effort, hosted int64 // of operations that get faster, and of those that get slower
-	o, calls := outlook{each: 1}, map[*code.Body]int{}
+	o := outlook{each: 1}
+	t := o.survey(body, root)
+	intricate := t.intricate && t.hosted == 0 && (!t.scatters || cells < eval.FarCells)
+	switch {
+	case t.hosted > 3*t.effort && !t.narrow:
+	case root.Kind == code.Call && o.forks && !t.branches: // each of its pardos is a candidate too
+		o.gains = ifNarrow
+	case t.irregular, t.armsLoop && (t.hosted == 0 || !o.forks):
+		o.gains = fromTheStart
+	case root.Kind == code.Loop && o.forks && !intricate:
+		o.gains = ifNarrow
+	case root.Kind == code.Loop:
+		o.gains = ifLong
+	case root.Kind == code.Fork && intricate:
+		o.gains, o.count = ifCrowded, body.Regs[root.Spawn.Count].At
+	}
+	return o
+}
+
+func (o *outlook) survey(body *code.Body, root *code.Stmt) (t traits) {
+	calls := map[*code.Body]int{}
 	compiled.Reach(body, root, func(in *code.Body, s *code.Stmt, arm *code.Processor) {
-		effort += s.Effort - s.Slow
+		t.effort += s.Effort - s.Slow
 		code.WalkOps(s.Ops, func(op *code.Op) {
-			hosted += compiled.HostEffort * arith.Truth(op.Fn != nil && op.Fn.Wasm == nil)
-			scatters = scatters || op.Kind == code.Store && op.Access.Privacy == code.Public && in != body && in.Regs[op.In[0]].Erratic
+			t.hosted += compiled.HostEffort * arith.Truth(op.Fn != nil && op.Fn.Wasm == nil)
+			t.scatters = t.scatters || op.Kind == code.Store && op.Access.Privacy == code.Public && in != body && in.Regs[op.In[0]].Erratic
 		})
 		switch s.Kind {
 		case code.Call:
 			calls[s.Spawn.Body]++
-			irregular = irregular || calls[s.Spawn.Body] > 1 && in != body
+			t.irregular, t.branches = t.irregular || calls[s.Spawn.Body] > 1 && in != body, t.branches || calls[s.Spawn.Body] > 2
 		case code.Arms:
-			narrow = true
+			t.narrow = true
 		case code.Loop:
-			armsLoop = armsLoop || arm != nil
+			t.armsLoop = t.armsLoop || arm != nil
+			s.Blocks[0].Walk(func(inner *code.Stmt) { t.branches = t.branches || inner.Kind == code.Call })
 		case code.Fork:
 			child, count, nested := textureOf(s.Spawn.Body.Tree), in.Regs[s.Spawn.Count].Range, in.Index != nil && in != body
 			if nested {
-				irregular, o.each = irregular || s.Spawn.Data || count.Most < wide, o.each*typical(count)
+				t.irregular, o.each = t.irregular || s.Spawn.Data || count.Most < wide, o.each*typical(count)
 			}
-			narrow = narrow || count.Least < wide
+			t.narrow = t.narrow || count.Least < wide
 			// In a product of matrices, a single processor would walk down a column.
 			isProduct := nested && count.Least >= wide && !child.varies
-			o.forks, irregular = true, irregular || child.loops && !isProduct
-			intricate = intricate || child.varies || child.steps > 1 && !child.loops || in.Regs[s.Spawn.Stride].Range.Most > 1
+			o.forks, t.irregular = true, t.irregular || child.loops && !isProduct
+			t.intricate = t.intricate || child.varies || child.steps > 1 && !child.loops || in.Regs[s.Spawn.Stride].Range.Most > 1
 		}
 	})
-	switch intricate = intricate && (!scatters || cells < eval.FarCells); {
-	case hosted > 3*effort && !narrow:
-	case root.Kind == code.Call && o.forks: // each of its pardos is a candidate too
-		o.gains = ifNarrow
-	case irregular, armsLoop && (hosted == 0 || !o.forks):
-		o.gains = fromTheStart
-	case root.Kind == code.Loop && o.forks && (!intricate || hosted > 0):
-		o.gains = ifNarrow
-	case root.Kind == code.Loop:
-		o.gains = ifLong
-	case root.Kind == code.Fork && intricate && hosted == 0:
-		o.gains, o.count = ifCrowded, body.Regs[root.Spawn.Count].At
-	}
-	return o
+	return t
 }
 
 // typical guesses how many children a parent has. A triangle of pardos has half its longest row.

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"math"
+	"slices"
 
 	"pram/lang/diag"
 	"pram/machine/internal/code"
@@ -38,6 +39,7 @@ type shortcuts struct {
 	passedOver bool                // a statement that a long run would have compiled
 	wasted     int64               // effort, on attempts that failed
 	stopped    *code.Stmt          // at which the lone processor last came back
+	doubted    []*candidate        // that have failed since their reads may have been concurrent
 	ahead      struct{ steps, work int64 }
 }
 
@@ -157,6 +159,9 @@ func (m *Machine) attempt(frame *eval.Frame, stmt *code.Stmt, c *candidate, unti
 		frame.Goto(o.Next)
 		m.meter.Add(o.Effort)
 	}
+	if o.Doubted && (o.Stuck || o.Verdict == compiled.Failed) && !slices.Contains(s.doubted, c) {
+		s.doubted = append(s.doubted, c)
+	}
 	speedUp := int64(8) // about how much faster compiled code is
 	if m.config.tuning.compile == always {
 		speedUp = 0
@@ -174,6 +179,17 @@ func (m *Machine) attempt(frame *eval.Frame, stmt *code.Stmt, c *candidate, unti
 		c.wait = 0
 	}
 	return o.Verdict == compiled.Done, nil
+}
+
+// forgiveDoubts ends the wait of such candidates, once lock-step has seen a concurrent read.
+func (m *Machine) forgiveDoubts() {
+	if s := &m.shortcuts; s.doubted != nil && m.judge.Needs.ConcurrentReads {
+		for _, c := range s.doubted {
+			c.due, c.wait = 0, 0
+		}
+		s.doubted = nil
+		m.scalar.OfferAgain()
+	}
 }
 
 func (m *Machine) compiler() *compiled.Engine {

@@ -123,7 +123,7 @@ func (op *Op) effort() int64 {
 	return opKinds[op.Kind].effort
 }
 
-// In columns, CheapPerUnit lanes of an operation take the effort of one, unless it is dearer than cheap.
+// CheapPerUnit lanes of a column take the effort of one operation, unless that is dearer than cheap.
 const CheapPerUnit, cheap = 3, 8
 
 // ColumnEffort is the effort of the operation on a column.

@@ -130,6 +130,7 @@ type Outcome struct {
 	Costs   Costs
 	Shared  []Shared
 	Stuck   bool // the pass that it has stopped at is one that failed
+	Doubted bool // the last failure was for reads that may have been concurrent
 
 	Effort           int64 // of the attempt that was kept
 	Wasted           int64 // on other attempts
@@ -159,7 +160,7 @@ func (e *Engine) Run(r *Request) (o Outcome) {
 		}
 		o.Wasted += a.effort() + e.footprint() // the system takes about a nanosecond to hand out each byte
 		o.Err, o.Verdict = a.err, next.learn(a)
-		o.Stuck = next.stuck
+		o.Stuck, o.Doubted = next.stuck, *a.memory.word(doubtAt) != 0
 		e.tidy(math.MaxInt64)
 	}
 	const some, much = 4 << 20, 48 << 20

@@ -102,6 +102,15 @@ func (s *Scalar) Offers(body *code.Body, stmt *code.Stmt, spent int64) bool {
 	return stmt.Offers() && (s.flats[body.ID] == nil || spent >= s.flats[body.ID].offers[stmt.Index])
 }
 
+// OfferAgain forgets what has been declined.
+func (s *Scalar) OfferAgain() {
+	for _, f := range s.flats {
+		if f != nil {
+			clear(f.offers)
+		}
+	}
+}
+
 // Frames are the processor's, outermost first.
 func (s *Scalar) Frames() []Frame { return s.stack[:s.depth+1] }
 
