@@ -43,7 +43,7 @@ func tasks() []string {
 	return []string{
 		"{ }", "x = x % 6.283 + 1e308", "x = pow(F[i % len(F)], 2.5) + sin(x)", "x = exp(-740.0 + F[0]) * 0.3", "x = random()", "x = isqrt(i + floor(x)) * 2^30",
 		"Few[i % 4] = i", "Few[random(0, 3)] = i", "Big[random(0, len(Big) - 1)] = i", "x = Big[random(0, len(Big) - 1)]",
-		"F[0] = 1.5", "Big[(i * 104729 + floor(x) % 7) * 7919 % len(Big)] += 1",
+		"F[0] = 1.5", "Big[i * (len(Big) / 2^17)] = i", "Big[(i * 104729 + floor(x) % 7) * 7919 % len(Big)] += 1",
 		"var T: int[3]", "var T: int[300]", "for k in 0..<0 { }", "pardo k in 0..<i % 3 { }", "pardo { x += 1; { } }", "assert x != 0",
 	}
 }

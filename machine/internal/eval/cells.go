@@ -54,12 +54,22 @@ const (
 	NearCells = 64
 )
 
+// misses is the effort for each cell of a run in a far array. Many such accesses overlap.
+func misses(r *heap.Run, written bool) int64 {
+	const overlapping, cellsPerLine = FarEffort / 16, 8
+	if !r.Ordered {
+		return overlapping * (1 + 7*arith.Truth(written)) // a write is stamped too, on one core
+	}
+	gap := int(r.Offset(r.N-1)-r.Offset(0)) / r.N
+	return overlapping * (1 + arith.Truth(written)) * arith.Truth(max(gap, -gap) >= cellsPerLine)
+}
+
 func (w *worker) admissible(op *code.Op, runs []heap.Run) bool {
 	rule := op.Rule
 	for i := range runs {
 		r := &runs[i]
-		if !r.Ordered && r.Array.Cells() >= FarCells {
-			w.effort += FarEffort / 16 * (1 + 7*arith.Truth(op.Written)) * int64(r.N) // many such reads overlap; a write is stamped too, on one core
+		if r.Array.Cells() >= FarCells {
+			w.effort += misses(r, op.Written) * int64(r.N)
 		}
 		for k := 0; k < r.N && rule != code.AnyCell; k++ {
 			if !w.scene.allows(rule, r.Array, r.Offset(k)) {
