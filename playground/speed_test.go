@@ -30,9 +30,9 @@ func TestSpeed(t *testing.T) {
 			"examples/spmd/bsp_sample_sort.pram n=2^16", "examples/spmd/cannon.pram n=256 --machine=torus --procs=256",
 		} {
 			args := strings.Fields("../" + line)
-			native := slices.Min(timings(func() { require.NotEmpty(t, pram(append([]string{"run"}, args...)...)) }))
-			here := runs(t, b, args)
-			t.Logf("%s: %.0f ms natively; here %.1fx at first, and %.1fx at best", line, native, here[0]/native, slices.Min(here)/native)
+			native, here := timings(func() { require.NotEmpty(t, pram(append([]string{"run"}, args...)...)) }), runs(t, b, args)
+			best := slices.Min(native)
+			t.Logf("%s: %.0f ms natively, and %.1fx at first; here %.1fx at first, and %.1fx at best", line, best, native[0]/best, here[0]/best, slices.Min(here)/best)
 		}
 	})
 }
