@@ -148,3 +148,17 @@ func TestALedgerReplacesOnlyWhatItWrote(t *testing.T) {
 	assertHolds(t, path, "third")
 	assert.True(t, open().Owns(path))
 }
+
+func TestAFolderIsNeverReplaced(t *testing.T) {
+	parent := t.TempDir()
+	target := filepath.Join(parent, "hw")
+	require.NoError(t, files.Folder{"a/b.txt": files.Text("first")}.Write(target))
+	require.ErrorContains(t, files.Folder{"a/b.txt": files.Text("second")}.Write(target), "already exists")
+	require.Error(t, files.Folder{"a": files.Text("a file"), "a/b": files.Text("and a folder")}.Write(target+"2"))
+	kept, err := os.ReadFile(filepath.Join(target, "a", "b.txt"))
+	require.NoError(t, err)
+	assert.Equal(t, "first", string(kept))
+	beside, err := os.ReadDir(parent)
+	require.NoError(t, err)
+	assert.Len(t, beside, 1)
+}

@@ -2,7 +2,6 @@ package exercise
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,7 +12,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"pram/examples"
-	"pram/internal/files"
 	"pram/lang/diag"
 	"pram/machine"
 )
@@ -198,20 +196,6 @@ func TestFloatsAgreeWithinTheTolerance(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, wrong, strings.HasPrefix(mistake, "B[0] is "), mistake)
 	}
-}
-
-func TestAFolderIsNeverReplaced(t *testing.T) {
-	parent := t.TempDir()
-	target := filepath.Join(parent, "hw")
-	require.NoError(t, files.Folder{"a/b.txt": files.Text("first")}.Write(target))
-	require.ErrorContains(t, files.Folder{"a/b.txt": files.Text("second")}.Write(target), "already exists")
-	require.Error(t, files.Folder{"a": files.Text("a file"), "a/b": files.Text("and a folder")}.Write(target+"2"))
-	kept, err := os.ReadFile(filepath.Join(target, "a", "b.txt"))
-	require.NoError(t, err)
-	assert.Equal(t, "first", string(kept))
-	beside, err := os.ReadDir(parent)
-	require.NoError(t, err)
-	assert.Len(t, beside, 1)
 }
 
 // FuzzRead requires that any exercise.toml loads, or gets an error that can be drawn.
