@@ -114,3 +114,14 @@ func TestLongRunsAreNotChargedForWhatTheyNeedNotDo(t *testing.T) {
 		assert.Empty(t, observe(t, compile(t, source), Config{Limits: Limits{Effort: 25e7}, tuning: defaultTuning()}).Error, name)
 	}
 }
+
+func TestCellsThatLieFarApartCostMoreEffort(t *testing.T) {
+	effort := func(gap int64) int64 {
+		p := compile(t, "param gap = 1\nvar A: int[2^20]\nfor r in 1..200 { pardo i in 0..<2^14 { A[i * gap] = r } }")
+		m, err := New(p, Config{Values: map[string]Value{"gap": Int(gap)}})
+		require.NoError(t, err)
+		require.NoError(t, m.Run(t.Context()))
+		return m.Effort()
+	}
+	assert.Greater(t, effort(64), 2*effort(1))
+}

@@ -54,9 +54,12 @@ const (
 	NearCells = 64
 )
 
-// misses is the effort for each cell of a run in a far array. Many such accesses overlap.
+// misses is the effort for each cell of a run, if it is unlikely to be in a cache. Many such accesses overlap.
 func misses(r *heap.Run, written bool) int64 {
 	const overlapping, cellsPerLine = FarEffort / 16, 8
+	if r.Array.Cells() < FarCells {
+		return 0
+	}
 	if !r.Ordered {
 		return overlapping * (1 + 7*arith.Truth(written)) // a write is stamped too, on one core
 	}
@@ -68,9 +71,7 @@ func (w *worker) admissible(op *code.Op, runs []heap.Run) bool {
 	rule := op.Rule
 	for i := range runs {
 		r := &runs[i]
-		if r.Array.Cells() >= FarCells {
-			w.effort += misses(r, op.Written) * int64(r.N)
-		}
+		w.effort += misses(r, op.Written) * int64(r.N)
 		for k := 0; k < r.N && rule != code.AnyCell; k++ {
 			if !w.scene.allows(rule, r.Array, r.Offset(k)) {
 				return false
