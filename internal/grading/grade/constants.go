@@ -23,7 +23,7 @@ const smallestConstant = 4
 // tiny is the largest float that counts as one over a whole number. Larger ones are shares and odds.
 const tiny = 0.001
 
-// A literal is a whole number that the student wrote: in digits, as a product of such, as `maxint`, as one over it,
+// A literal is a whole number that the student wrote: in digits, as a product of such, worked out from small ones, as `maxint`, as one over it,
 // or without a number.
 type literal struct {
 	at        diag.Span
@@ -90,7 +90,7 @@ func literalsOf(program *ir.Program, tree *syntax.File, given []string) []litera
 				exempt[loop.bounds()] = true
 			}
 		}
-		if l, ok := asLiteral(node); ok && l.at.File == program.File && l.value >= smallestConstant-1 && !exempt[l.at] {
+		if l, ok := defined.asNumber(node); ok && l.at.File == program.File && l.value >= smallestConstant-1 && !exempt[l.at] {
 			found[l.at] = l
 			return false
 		}
@@ -101,6 +101,38 @@ func literalsOf(program *ir.Program, tree *syntax.File, given []string) []litera
 	return append(all, slices.DeleteFunc(defined.chainsOf(program, tree), func(chain literal) bool {
 		return slices.ContainsFunc(all, func(l literal) bool { return l.value == chain.value }) // one loop says it already
 	})...)
+}
+
+// asNumber also takes arithmetic as one number, if none of its own is large enough to be tried: `3 * 2^3` is 24.
+func (d definitions) asNumber(node ir.Node) (literal, bool) {
+	const deepest = 8 // since names may stand for each other many times over
+	if apply, isApply := node.(*ir.Apply); isApply {
+		if value, ok := d.workedOut(apply, deepest); ok && value >= smallestConstant {
+			return literal{at: apply.At, value: int64(value)}, true
+		}
+	}
+	return asLiteral(node)
+}
+
+func (d definitions) workedOut(expr ir.Expr, depth int) (value float64, ok bool) {
+	if depth == 0 || expr.Type() != ir.Int {
+		return 0, false
+	}
+	if meaning := d.meaningOf(expr); meaning != nil {
+		return d.workedOut(meaning, depth-1)
+	}
+	apply, isApply := expr.(*ir.Apply)
+	if !isApply || len(apply.Args) != 2 {
+		l, ok := asLiteral(expr)
+		return float64(l.value), ok && l.value < smallestConstant
+	}
+	a, first := d.workedOut(apply.Args[0], depth-1)
+	if !first {
+		return 0, false
+	}
+	b, second := d.workedOut(apply.Args[1], depth-1)
+	value, ok = map[ir.Op]float64{ir.Add: a + b, ir.Sub: a - b, ir.Mul: a * b, ir.Pow: math.Pow(a, b), ir.Shl: a * math.Exp2(b)}[apply.Op]
+	return value, ok && second && math.Abs(value) < unbounded
 }
 
 func asLiteral(node ir.Node) (_ literal, ok bool) {
@@ -132,6 +164,14 @@ func asLiteral(node ir.Node) (_ literal, ok bool) {
 
 // definitions are the expressions that a `let` or a `var` starts its names with.
 type definitions map[*ir.Var]ir.Expr
+
+// meaningOf is what the name of a `let` stands for, and nil for any other expression.
+func (d definitions) meaningOf(expr ir.Expr) ir.Expr {
+	if name, ok := expr.(*ir.Name); ok && !name.Var.Mutable {
+		return d[name.Var]
+	}
+	return nil
+}
 
 func definitionsOf(program *ir.Program) definitions {
 	defined := definitions{}

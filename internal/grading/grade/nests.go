@@ -70,8 +70,8 @@ func (d definitions) asFixedLoop(node ir.Node) (_ fixedLoop, ok bool) {
 
 // smallNumber sees through a minus sign and a `let`.
 func (d definitions) smallNumber(expr ir.Expr) (value int64, ok bool) {
-	if name, isName := expr.(*ir.Name); isName && d[name.Var] != nil && !name.Var.Mutable {
-		return d.smallNumber(d[name.Var])
+	if meaning := d.meaningOf(expr); meaning != nil {
+		return d.smallNumber(meaning)
 	}
 	if negation, isApply := expr.(*ir.Apply); isApply && negation.Op == ir.Neg {
 		value, ok = d.smallNumber(negation.Args[0])
