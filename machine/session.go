@@ -29,7 +29,7 @@ func (s *State) Value(v *ir.Var) (Value, bool) {
 }
 
 // Bytes is the memory that the variables take.
-func (s *State) Bytes() int64 { return s.heap.Memory.Limit - s.heap.Memory.Room() }
+func (s *State) Bytes() int64 { return s.heap.Memory.Used() }
 
 // Retain forgets all but some variables, and frees the arrays that those do not show.
 func (s *State) Retain(vars []*ir.Var) {

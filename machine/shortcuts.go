@@ -122,7 +122,7 @@ func (m *Machine) isDue(c *candidate, frame []int64) bool {
 	return true
 }
 
-func (m *Machine) cellsInUse() int64 { return (m.config.Limits.Memory - m.heap.Memory.Room()) / 8 }
+func (m *Machine) cellsInUse() int64 { return m.heap.Memory.Used() / 8 }
 
 func (c *candidate) postpone(now, effort int64) {
 	c.wait = max(2*c.wait, effort)

@@ -34,6 +34,9 @@ func (m *Memory) Add(bytes int64) { m.used.Add(bytes) }
 // Room is how many more bytes may be used.
 func (m *Memory) Room() int64 { return m.Limit - m.used.Load() }
 
+// Used is how many bytes are taken.
+func (m *Memory) Used() int64 { return m.used.Load() }
+
 // Afford fails unless there is room for some more bytes.
 func (m *Memory) Afford(bytes int64) *diag.Error {
 	if bytes > m.Room() {

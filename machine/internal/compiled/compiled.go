@@ -253,7 +253,7 @@ func (e *Engine) compile(v variant) *unit {
 		}
 		e.runtime = runtime
 	}
-	e.options.farFuel = farFuel(e.options.Limits.Memory - e.options.Heap.Memory.Room())
+	e.options.farFuel = farFuel(e.options.Heap.Memory.Used())
 	u := newUnit(&e.options, e.program.Main, v, e.tangled, e.knotted)
 	if u == nil || u.module.Size() > maxModule {
 		return nil
