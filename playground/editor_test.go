@@ -22,7 +22,7 @@ func TestEditor(t *testing.T) {
 		"margin": theMarginShowsCostsAndConflicts, "server": theLanguageServerHelps, "controls": controlsChangeTheRun,
 		"files": droppedFilesAreUsed, "stop": stopLosesNothing, "analyses": oneClickPlotsAndCompares, "keyboard": theKeyboardIsEnough,
 		"links": linksHoldEverything, "bad links": badLinksAreExplained, "untrusted": linksAreUntrusted,
-		"drafts": draftsSurvive, "crash": draftsSurviveACrash, "stopped analyses": stoppedAnalysesKeepWhatHadFinished, "full storage": fullStorageIsReported,
+		"drafts": draftsSurvive, "crash": draftsSurviveACrash, "stopped analyses": stoppedAnalysesKeepWhatHadFinished, "full storage": fullStorageIsReported, "link during a save": aLinkOutlastsASave,
 	})
 }
 
@@ -213,6 +213,13 @@ func linksHoldEverything(t *testing.T, b *browsertest.Browser) {
 	p.sees("#figures", "ring, 4 nodes")
 	assert.Equal(t, text, p.program())
 	assert.Zero(t, p.Box("#masthead").Height)
+}
+
+func aLinkOutlastsASave(t *testing.T, b *browsertest.Browser) {
+	p := open(t, b, "")
+	p.sees("#outputs", "S = ")
+	p.Do(`((location.hash = "#example=sum"), $("#name").dispatchEvent(new Event("change")))`)
+	p.sees("#outputs", "total")
 }
 
 func badLinksAreExplained(t *testing.T, b *browsertest.Browser) {

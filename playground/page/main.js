@@ -63,7 +63,11 @@ function switchTheme() {
   storage.write("theme", style.colorScheme || undefined);
 }
 
-addEventListener("hashchange", followAddress);
+addEventListener("hashchange", ({ newURL }) => {
+  // The editor may have written its own address before this event came.
+  if (location.href !== newURL) history.replaceState(null, "", newURL);
+  followAddress();
+});
 addEventListener("keydown", (event) => {
   if (part("dialog").hasAttribute("open")) return;
   if (event.key === "Escape" && !event.defaultPrevented) screen.stop?.();
