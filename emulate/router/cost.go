@@ -4,6 +4,12 @@ import "pram/emulate/topology"
 
 // Footprint is roughly the bytes that a router needs when every node of the network sends.
 func Footprint(net *topology.Network) int64 {
+	const perRemembered = 16
+	return tripBytes(net) + perRemembered*int64(max(memoPackets, 2*net.Nodes()))
+}
+
+// tripBytes is the part of that which one trip goes through.
+func tripBytes(net *topology.Network) int64 {
 	const perLink, perNode = 8, 256
 	outline := net.Outline()
 	if outline.NeverQueues {
@@ -34,7 +40,7 @@ func (e effort) toMeasure(packets []topology.Packet, hops int64) int64 {
 func effortOn(net *topology.Network) effort {
 	const cached = 8 << 20
 	e := effort{simulated: 4, blocked: 30, detour: 5 * net.Outline().DetourCost}
-	if Footprint(net) > cached {
+	if tripBytes(net) > cached {
 		e.simulated = 16
 	}
 	if net.Outline().LinkIDs > denseLinks {

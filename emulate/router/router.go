@@ -2,7 +2,8 @@
 //
 // A link carries one packet per cycle, first come first served. So the cycle in which a packet
 // will cross is known as soon as it reaches the link, and the router does not look at it again
-// until then: a trip costs time in proportion to its hops, however long the queues.
+// until then: a trip costs time in proportion to its hops, however long the queues. A trip that
+// was made lately is not made again.
 package router
 
 import (
@@ -54,6 +55,7 @@ type Router struct {
 	spare       []topology.Packet
 	blocked     []int32 // those of moving that find their links busy
 	mirror      *mirror
+	memo        memo
 	_           [64]byte // keeps the routers of different cores off each other's cache lines
 }
 
@@ -71,6 +73,17 @@ func New(net *topology.Network) *Router {
 //
 // If watch is not nil, it is shown every move, each packet's in order.
 func (r *Router) Send(packets []Packet, watch func(Move)) Trip {
+	if watch != nil || r.neverQueues || len(packets) < worthRemembering {
+		return r.deliver(packets, watch)
+	}
+	entry, known := r.memo.find(packets, r.net.Nodes())
+	if !known {
+		entry.trip = r.deliver(packets, nil)
+	}
+	return entry.trip
+}
+
+func (r *Router) deliver(packets []Packet, watch func(Move)) Trip {
 	trip := r.launch(packets)
 	if watch == nil && (r.neverQueues || len(r.moving) < 2) {
 		trip.Cycles = trip.Longest

@@ -95,6 +95,20 @@ func TestFastRouterMatchesNaive(t *testing.T) {
 	})
 }
 
+func TestTripsThatDifferInOnePacketAreToldApart(t *testing.T) {
+	net, random := build(t, "mesh:4x4"), rand.New(rand.NewPCG(7, 8))
+	r, packets := New(net), everyNodeSends(net, func(from int32) Packet { return Packet{from, 0, 0} })
+	for range 3000 {
+		p, other := &packets[random.IntN(len(packets))], &packets[random.IntN(len(packets))]
+		if cell := random.Int32N(6); random.IntN(2) == 0 {
+			p.To, p.Cell = cell%2*5, int64(cell)
+		} else {
+			p.From, other.From = other.From, p.From
+		}
+		require.Equal(t, New(net).Send(packets, nil), r.Send(packets, nil), "%v", packets)
+	}
+}
+
 // replay checks that moves are a lawful schedule, and returns the vertices that each cell's
 // packets reach, starting from the given ones.
 func replay(t *testing.T, net *topology.Network, packets []Packet, moves []Move, trip Trip, origin func(Packet) int32) map[[2]int64]int {
