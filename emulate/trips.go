@@ -6,6 +6,7 @@ import (
 	"pram/emulate/router"
 	"pram/emulate/topology"
 	"pram/lang/diag"
+	"pram/machine"
 )
 
 const (
@@ -29,15 +30,23 @@ type trips struct {
 	step     *step
 	group    []*reference // those whose rounds are being routed
 	wanted   []cell       // for each of the group, and each rank: the cell that the processor uses
-	outcomes []outcome    // of the present wave
+	entries  []entry      // from which that table is filled
+	first    int          // round of the present wave
+	outcomes []outcome    // of its rounds
+}
 
-	ranks, offsets []int32
+// entry is an access, and its reference's part of the table of wanted cells.
+type entry struct {
+	*machine.Access
+	wanted []cell
 }
 
 // worker is one core's share of the buffers.
 type worker struct {
-	router  *router.Router
-	packets []router.Packet
+	router         *router.Router
+	packets        []router.Packet
+	ranks, offsets []int32
+	_              [64]byte // keeps the workers off each other's cache lines
 }
 
 // outcome is what one round took. The reply is zero for a write.
@@ -62,10 +71,10 @@ func (t *trips) carry(s *step, ledger *ledger) error {
 	for t.group = range slices.Chunk(s.references, max(1, wantedBudget/s.Active)) {
 		t.tabulate()
 		rounds := len(t.group) * s.schedule.turns
-		for first := 0; first < rounds; first += wave {
-			t.outcomes = resized(t.outcomes, min(wave, rounds-first))
-			t.share(len(t.outcomes), roundHops, func(w *worker, i int) { t.route(w, first+i, &t.outcomes[i]) })
-			if err := t.enter(first, ledger); err != nil {
+		for t.first = 0; t.first < rounds; t.first += wave {
+			t.outcomes = resized(t.outcomes, min(wave, rounds-t.first))
+			t.share(len(t.outcomes), roundHops, (*trips).route)
+			if err := t.enter(ledger); err != nil {
 				return err
 			}
 		}
@@ -74,18 +83,18 @@ func (t *trips) carry(s *step, ledger *ledger) error {
 }
 
 // share does independent jobs of about the given number of hops each, on all cores if that pays.
-func (t *trips) share(jobs, hops int, do func(w *worker, job int)) {
+func (t *trips) share(jobs, hops int, do func(t *trips, w *worker, job int)) {
 	workers := t.workers[:min(len(t.workers), jobs)]
 	if len(workers) < 2 || hops < parallelHops/jobs {
 		for job := range jobs {
-			do(t.workers[0], job)
+			do(t, t.workers[0], job)
 		}
 		return
 	}
 	tasks := min(jobs, 16*len(workers))
 	t.step.Share(len(workers), tasks, func(core, task int) {
 		for job := task * jobs / tasks; job < (task+1)*jobs/tasks; job++ {
-			do(workers[core], job)
+			do(t, workers[core], job)
 		}
 	})
 }
@@ -95,15 +104,22 @@ func (t *trips) tabulate() {
 	s := t.step
 	t.wanted = resized(t.wanted, len(t.group)*s.Active)
 	clear(t.wanted)
+	t.entries = t.entries[:0]
 	for k, ref := range t.group {
-		wanted := t.wanted[k*s.Active:]
 		for _, access := range ref.accesses {
-			t.ranks, t.offsets = access.Ranks(t.ranks), access.Offsets(t.offsets)
-			first := s.cells.first(access.Array)
-			for i, rank := range t.ranks {
-				wanted[rank] = first + cell(t.offsets[i])
-			}
+			t.entries = append(t.entries, entry{access, t.wanted[k*s.Active:]})
 		}
+	}
+	t.share(len(t.entries), len(t.wanted)/len(t.entries), (*trips).fill)
+}
+
+// fill copies the i-th entry into the table.
+func (t *trips) fill(w *worker, i int) {
+	e := t.entries[i]
+	w.ranks, w.offsets = e.Ranks(w.ranks), e.Offsets(w.offsets)
+	first := t.step.cells.first(e.Array)
+	for k, rank := range w.ranks {
+		e.wanted[rank] = first + cell(w.offsets[k])
 	}
 }
 
@@ -122,7 +138,9 @@ func (t *trips) gather(w *worker, round int) []router.Packet {
 	return w.packets
 }
 
-func (t *trips) route(w *worker, round int, out *outcome) {
+// route makes the trips of the wave's i-th round.
+func (t *trips) route(w *worker, i int) {
+	round, out := t.first+i, &t.outcomes[i]
 	packets := t.gather(w, round)
 	if *out = (outcome{packets: len(packets)}); len(packets) == 0 {
 		return
@@ -137,26 +155,26 @@ func (t *trips) route(w *worker, round int, out *outcome) {
 	}
 }
 
-// enter puts in the ledger the outcomes of a wave that started with the given round, and checks the limits.
-func (t *trips) enter(first int, ledger *ledger) error {
+// enter puts in the ledger the outcomes of the wave, and checks the limits.
+func (t *trips) enter(ledger *ledger) error {
 	effort := int64(0)
 	for i := range t.outcomes {
-		out := &t.outcomes[i]
+		round, out := t.first+i, &t.outcomes[i]
 		if effort += effortPerRound; out.packets == 0 {
 			continue
 		}
 		effort += effortPerPacket*int64(out.packets) + out.request.Effort + out.reply.Effort
-		_, k := t.round(first + i)
+		_, k := t.round(round)
 		ref := t.group[k]
 		ledger.enterTrip(ref, out.packets, out.request)
 		if !ref.write {
 			ledger.enterTrip(ref, out.packets, out.reply)
 		}
 		if t.config.Watch != nil {
-			t.announce(first+i, out)
+			t.announce(round, out)
 		}
 		if j := &ledger.jam; out.request.Cycles > t.diameter && j.outdoneBy(ref, out.request) {
-			*j = jam{ref, t.step.Number, out.request.Cycles, append(j.packets[:0], t.gather(t.workers[0], first+i)...)}
+			*j = jam{ref, t.step.Number, out.request.Cycles, append(j.packets[:0], t.gather(t.workers[0], round)...)}
 		}
 		if ledger.hops > t.config.MaxHops {
 			return diag.Errorf(diag.Limit, ref.at, "packets have made more than %d hops", t.config.MaxHops).

@@ -160,7 +160,9 @@ func (s *Step) Spend(effort int64) error { return orNil(s.machine.meter.Spend(ef
 func (s *Step) Afford(bytes int64) error { return orNil(s.machine.heap.Memory.Afford(bytes)) }
 
 // Share runs some tasks of the listener's on at most so many of the machine's cores, which count from 0.
+// The tasks may ask for Ranks and Offsets.
 func (s *Step) Share(cores, tasks int, run func(core, task int)) {
+	s.machine.roster.Rank()
 	s.machine.crew.Share(cores, tasks, run)
 }
 
@@ -185,14 +187,7 @@ func (b *Batch) Ranks(buf []int32) []int32 {
 }
 
 // Places fills buf with each processor's place.
-func (b *Batch) Places(buf []Place) []Place {
-	lanes := b.machine.roster.Lanes(b.party)
-	buf = slices.Grow(buf[:0], lanes.N)[:lanes.N]
-	for k := range buf {
-		buf[k] = b.party.Processor(lanes.Row(k)).Place()
-	}
-	return buf
-}
+func (b *Batch) Places(buf []Place) []Place { return b.machine.roster.Places(b.party, buf) }
 
 // Processor describes the k-th processor. It is slow.
 func (b *Batch) Processor(k int) Processor { return b.Who(k).Describe() }

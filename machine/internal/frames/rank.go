@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"pram/lang/diag"
+	"pram/machine/internal/code"
 	"pram/machine/internal/column"
 )
 
@@ -35,18 +36,47 @@ func (r *Roster) Ranks(p *Party, l *column.Lanes, ranks []int32) []int32 {
 	if r.InOrder() {
 		return ranks
 	}
-	if len(r.ranks) == 0 {
-		r.rank()
-	}
+	r.Rank()
 	for k, position := range ranks {
 		ranks[k] = r.ranks[position]
 	}
 	return ranks
 }
 
+// member is the processors of a party, whatever statement they are at.
+type member struct {
+	page    int64
+	context *code.Context
+	rows    column.Mask
+}
+
+// Rank does all that Ranks leaves until it is first asked, so that several cores may then ask.
+func (r *Roster) Rank() {
+	if r.ranked {
+		return
+	}
+	r.Lanes(&r.Parties[0])
+	if r.ranked = true; !r.InOrder() && !r.sameMembers() {
+		r.rank()
+	}
+}
+
+// sameMembers reports whether the roster has the processors that were ranked last, as the passes of a loop often do.
+func (r *Roster) sameMembers() bool {
+	same := len(r.members) == len(r.Parties) && !r.store.options.Plain
+	r.members = slices.Grow(r.members[:0], len(r.Parties))[:len(r.Parties)]
+	for i := range r.Parties {
+		p, m := &r.Parties[i], &r.members[i]
+		if same = same && m.page == p.Span.Page.Serial && m.context == p.Stmt.Context && m.rows == p.Span.Rows; !same {
+			m.page, m.context, m.rows = p.Span.Page.Serial, p.Stmt.Context, p.Span.Rows
+		}
+	}
+	return same
+}
+
 // AffordRanks fails unless there is room to rank the roster, and for some more bytes per processor.
 func (r *Roster) AffordRanks(more int64) *diag.Error {
-	const few, rankBytes, sortBytes = 1 << 16, 4, 20
+	const few, rankBytes, sortBytes = 1 << 16, 4, 21
 	if r.Active < few || r.InOrder() && more == 0 {
 		return nil
 	}
@@ -89,7 +119,7 @@ func (r *Roster) separateParties() []*Party {
 // rank puts the processors in order.
 func (r *Roster) rank() {
 	options := &r.store.options
-	r.ranks = slices.Grow(r.ranks, r.Active)[:r.Active]
+	r.ranks = slices.Grow(r.ranks[:0], r.Active)[:r.Active]
 	if options.Meter.Add(12 * int64(r.Active)); r.rowsInOrder() && !options.Plain {
 		r.rankByRow()
 		return
@@ -104,7 +134,9 @@ func (r *Roster) rank() {
 		return
 	}
 	r.label()
-	r.sortByLabel()
+	if low, high := slices.Min(r.labels), slices.Max(r.labels); !r.rankByBits(low, high) {
+		r.sortByLabel(low, high)
+	}
 }
 
 // label lists the first label of each processor, party after party.
@@ -116,16 +148,44 @@ func (r *Roster) label() {
 	}
 	for i := range r.Parties {
 		p := &r.Parties[i]
-		for k := range p.lanes.N {
-			r.labels[p.before+k] = p.Processor(p.lanes.Row(k)).label()
-		}
+		identify(r, p, r.labels[p.before:], code.Order, Processor.label)
 	}
 }
 
+// shiftFor is how many low bits to drop, so that labels up to some distance apart fall into about so many buckets.
+func shiftFor(distance int64, buckets int) int {
+	return max(bits.Len64(uint64(distance))-bits.Len(uint(buckets)), 0) % 64
+}
+
+// rankByBits works if the labels are spread so evenly that each has a bucket to itself. A bucket is then one bit, so
+// all of them stay in the cache, in whatever order a recursion has left its rows.
+func (r *Roster) rankByBits(low, high int64) bool {
+	shift := shiftFor(high-low, 4*r.Active)
+	words := int((high-low)>>shift/64 + 1)
+	r.taken, r.sorting = slices.Grow(r.taken[:0], words)[:words], slices.Grow(r.sorting[:0], words)[:words]
+	taken, before := r.taken, r.sorting
+	clear(taken)
+	for _, label := range r.labels {
+		bucket := uint64(label-low) >> shift
+		if taken[bucket/64]&(1<<(bucket%64)) != 0 {
+			return false
+		}
+		taken[bucket/64] |= 1 << (bucket % 64)
+	}
+	count := 0
+	for i, word := range taken {
+		before[i], count = int32(count), count+bits.OnesCount64(word)
+	}
+	for position, label := range r.labels {
+		bucket := uint64(label-low) >> shift
+		r.ranks[position] = before[bucket/64] + int32(bits.OnesCount64(taken[bucket/64]&(1<<(bucket%64)-1)))
+	}
+	return true
+}
+
 // sortByLabel deals the processors into about as many buckets, by the leading bits in which their labels differ.
-func (r *Roster) sortByLabel() {
-	low, high := slices.Min(r.labels), slices.Max(r.labels)
-	shift := max(bits.Len64(uint64(high-low))-bits.Len(uint(r.Active)), 0) % 64
+func (r *Roster) sortByLabel(low, high int64) {
+	shift := shiftFor(high-low, r.Active)
 	buckets := int((high-low)>>shift + 2)
 	r.sorting = slices.Grow(r.sorting[:0], buckets+r.Active)[:buckets+r.Active]
 	next, sorted := r.sorting[:buckets], r.sorting[buckets:]

@@ -6,6 +6,7 @@ import (
 	"pram/machine/internal/budget"
 	"pram/machine/internal/code"
 	"pram/machine/internal/column"
+	"pram/machine/internal/heap"
 )
 
 // Phase is what the statements that are evaluated together have in common.
@@ -45,10 +46,13 @@ type Roster struct {
 	groups  int
 	cursors []int
 	scratch *budget.Scratch
-	listed  bool    // the parties have their lanes
-	ranks   []int32 // of each party's lanes, party after party; empty until asked for
-	labels  []int64 // likewise
+	listed  bool     // the parties have their lanes
+	ranked  bool     // and their ranks
+	ranks   []int32  // of each party's lanes, party after party
+	members []member // whose ranks those are
+	labels  []int64  // of the same lanes
 	sorting []int32
+	taken   []uint64
 }
 
 // Party is one span in a roster.
@@ -71,8 +75,8 @@ func (s *Store) NewRoster() *Roster { return &Roster{store: s, scratch: s.option
 
 // Begin empties the roster.
 func (r *Roster) Begin(phase Phase) {
-	r.Phase, r.Parties, r.ranks = phase, r.Parties[:0], r.ranks[:0]
-	r.Active, r.Effort, r.groups, r.Serial, r.listed = 0, 0, 0, false, false
+	r.Phase, r.Parties = phase, r.Parties[:0]
+	r.Active, r.Effort, r.groups, r.Serial, r.listed, r.ranked = 0, 0, 0, false, false, false
 	r.scratch.Reset()
 }
 
@@ -120,11 +124,35 @@ func (r *Roster) add(s *Span, stmt *code.Stmt) {
 
 // Lanes lists the rows of one of the parties.
 func (r *Roster) Lanes(p *Party) *column.Lanes {
-	for i := 0; i < len(r.Parties) && !r.listed; i++ {
-		r.Parties[i].lanes = r.Parties[i].Span.Lanes(r.scratch)
+	if !r.listed {
+		for i := range r.Parties {
+			r.Parties[i].lanes = r.Parties[i].Span.Lanes(r.scratch)
+		}
+		r.listed = true
 	}
-	r.listed = true
 	return &p.lanes
+}
+
+// Places fills a buffer with those of a party's lanes.
+func (r *Roster) Places(p *Party, places []heap.Place) []heap.Place {
+	places = slices.Grow(places[:0], p.Span.N)[:p.Span.N]
+	identify(r, p, places, code.Place, Processor.Place)
+	return places
+}
+
+// identify lists one part of the identities of a party's lanes. A register holds it, except for arms, which must work it out.
+func identify[T ~int64](r *Roster, p *Party, parts []T, reg code.Reg, ofArm func(Processor) T) {
+	l, scratch := r.Lanes(p), r.store.scratch
+	if p.Stmt.Context.InArm() {
+		for k := range l.N {
+			parts[k] = ofArm(p.Processor(l.Row(k)))
+		}
+		return
+	}
+	for k, word := range p.Span.Page.Read(l, reg, scratch).Spelt(l, scratch) {
+		parts[k] = T(word)
+	}
+	scratch.Reset()
 }
 
 func (r *Roster) isOneTeam() bool {
