@@ -94,27 +94,6 @@ type Register struct {
 	Inherited bool    // from an outer frame or an earlier entry
 }
 
-// Origin stands for the array that some addresses point into.
-type Origin struct {
-	Fields      string
-	Owner       *Processor // that declared it, if the code shows which declaration that was
-	Declaration *Declaration
-	Unknown     bool // it came as an argument or a result, and may be any older array
-	Param       bool // it came as an argument
-	age         int
-}
-
-// IsScalar reports whether it is known to be a shared scalar, which has no other name.
-func (o *Origin) IsScalar() bool { return o.Declaration != nil && !o.Declaration.Var.Type.IsArray() }
-
-// MayAlias reports whether two origins that one frame sees can be the same array.
-func (o *Origin) MayAlias(other *Origin) bool {
-	if o.age < other.age {
-		o, other = other, o
-	}
-	return o == other || o.Unknown && o.Fields == other.Fields
-}
-
 // Processor stands for whoever runs some statements: a frame's processor, or an arm within it.
 type Processor struct {
 	Up *Processor // that started it; nil for the processor that runs a proc or the program

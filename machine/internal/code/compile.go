@@ -71,6 +71,7 @@ func Compile(p *ir.Program, o Options) (*Program, *diag.Error) {
 		c.proc(next)
 	}
 	c.main.finish() // last, since a proc may be the first to use a variable of an earlier entry
+	traceParams(c.out.Bodies)
 	c.out.Main, c.out.References = c.main.body, len(c.references)
 	return c.out, c.err
 }
@@ -88,12 +89,6 @@ func (c *compiler) newBody() *Body {
 	}
 	c.out.Bodies = append(c.out.Bodies, body)
 	return body
-}
-
-// newOrigin stands for the array that a processor declares or, without one, for an unknown array.
-func (c *compiler) newOrigin(t ir.Type, owner *Processor) *Origin {
-	c.origins++
-	return &Origin{Fields: t.Fields, Owner: owner, Unknown: owner == nil, age: c.origins}
 }
 
 // number gives each key the next number when it is first seen.

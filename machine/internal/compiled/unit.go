@@ -215,9 +215,7 @@ func (u *unit) withShadow(bytes int) int {
 
 // among reports whether an origin can be the same array as one of some others, in whatever frames.
 func among(origin *code.Origin, others []*code.Origin) bool {
-	return slices.ContainsFunc(others, func(other *code.Origin) bool {
-		return other == origin || (origin.Unknown || other.Unknown) && origin.Fields == other.Fields
-	})
+	return slices.ContainsFunc(others, origin.MayMeet)
 }
 
 func (u *unit) input(of regOf) *input {
