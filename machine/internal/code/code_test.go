@@ -1,6 +1,7 @@
 package code_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,13 +14,13 @@ import (
 	"pram/machine/internal/code"
 )
 
-func listing(t *testing.T, source string, plain bool) string {
+func compile(t *testing.T, source string, plain bool) *code.Program {
 	t.Helper()
 	program, err := lang.Compile(diag.NewFile("test.pram", "param n = 8\nvar A: int[n]\n"+source), lang.Options{})
 	require.NoError(t, err)
 	compiled, fault := code.Compile(program, code.Options{Plain: plain, MaxDepth: 100, Given: func(*ir.Var) ([]int64, bool) { return nil, false }})
 	require.Nil(t, fault)
-	return compiled.String()
+	return compiled
 }
 
 func TestAPardoBecomesABodyWithAJoin(t *testing.T) {
@@ -43,7 +44,7 @@ body 1
       store t0 t3
   2 join from 0
   3 exit
-`, listing(t, "pardo i in 1..<n { if A[i] > 0 { A[i] = A[i - 1] + n * 2 } }", false))
+`, compile(t, "pardo i in 1..<n { if A[i] > 0 { A[i] = A[i - 1] + n * 2 } }", false).String())
 }
 
 func TestWhatTheOptimiserRemovesAndKeeps(t *testing.T) {
@@ -64,7 +65,30 @@ func TestWhatTheOptimiserRemovesAndKeeps(t *testing.T) {
 		"a recursive one is not":              {"proc f(k) { if k > 0 { f(k - 1) } }\nf(A[0])", "call", 2, 2},
 		"inlining keeps every step":           {"proc f(k) { return k + 1 }\nA[1] = f(A[0])", "step", 3, 3},
 	} {
-		assert.Equal(t, c.plain, strings.Count(listing(t, c.source, true), c.word), name)
-		assert.Equal(t, c.optimised, strings.Count(listing(t, c.source, false), c.word), name)
+		assert.Equal(t, c.plain, strings.Count(compile(t, c.source, true).String(), c.word), name)
+		assert.Equal(t, c.optimised, strings.Count(compile(t, c.source, false).String(), c.word), name)
+	}
+}
+
+func TestParamsAliasOnlyIfSomeCallsMayPassOneArray(t *testing.T) {
+	for calls, may := range map[string]bool{
+		"f(A, B)":                  false,
+		"f(A, B); f(A + 1, B + 1)": false,
+		"g(A, B, 3)":               false,
+		"f(A[0..<4], A[4..<8])":    true,
+		"f(A, B); g(B, B, 3)":      true,
+		"f(A, A[0] > 0 ? A : B)":   true,
+		"f(A, same(A))":            true,
+		"pardo i in 0..1 { h(A) }": true,
+		"pardo i in 0..1 { h(B) }": false,
+	} {
+		bodies := compile(t, `var B: int[n]
+			proc f(X, Y) { X[0] = Y[0] }
+			proc g(X, Y, d) { if d > 0 { g(X, Y, d - 1) } else { f(X, Y) } }
+			proc h(Y) { f(A, Y) }
+			proc same(X) { return X }
+			`+calls, true).Bodies
+		f := bodies[slices.IndexFunc(bodies, func(b *code.Body) bool { return b.Proc == "f" })]
+		assert.Equal(t, may, f.Regs[f.Params[0]].Origin.MayAlias(f.Regs[f.Params[len(f.Params)/2]].Origin), calls)
 	}
 }
