@@ -119,7 +119,8 @@ func (fn *function) call(s *code.Stmt) {
 		key.taped = fn.team.taped
 		path := wasm.Int(0)
 		if u.variant.takesNotes() {
-			path = fn.apply(arith.Mix, arith.Operand{Value: fn.whereabouts()}, arith.Operand{Value: wasm.Int(0)})
+			here := f.Let(fn.whereabouts())
+			path = here.Xor(here.UnsignedShr(wasm.Int(32))) // or else the paths of a deep recursion would be sums, and some equal
 		}
 		args = append(args, f.Let(path), fn.calleeRecord(s), fn.team.logEnd.Value, fn.team.logLimit)
 	}

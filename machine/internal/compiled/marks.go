@@ -85,8 +85,8 @@ func (u *unit) writeIsRival(f *wasm.Func) {
 // its parent's, or 0.
 func (fn *function) ifRivals(mark wasm.Value, then func()) {
 	f, g, one := fn.f, &fn.unit.globals, wasm.Int(1)
-	f.If(mark.Sub(one).Below(g.rivalsEnd.Sub(one)).And(mark.Sub(g.gapStart.Value).Below(g.gapSize.Value).Not()), func() {
-		f.If(f.Call(fn.unit.routines.isRival, mark)[0].IsSet(), then)
+	f.If(mark.Sub(one).Below(g.rivalsEnd.Sub(one)), func() {
+		f.If(mark.Sub(g.gapStart.Value).Below(g.gapSize.Value).Not(), func() { f.If(f.Call(fn.unit.routines.isRival, mark)[0].IsSet(), then) })
 	})
 }
 
