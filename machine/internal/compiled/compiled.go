@@ -225,16 +225,12 @@ func (next *approach) untangle(a *attempt, numberAt int) {
 	delete(e.units, next.variant)
 }
 
-// compileEffort is about what compiling takes: to begin with, and for each byte of WebAssembly.
-const compileEffort, compileEffortPerByte = 300_000, 400
-
 func (e *Engine) unit(v variant, o *Outcome) *unit {
 	u, known := e.units[v]
 	if !known && !e.broken {
 		u = e.compile(v)
 		if e.units[v] = u; u != nil {
-			effort := compileEffort + compileEffortPerByte*int64(u.module.Size())
-			o.Effort += effort
+			o.Effort += u.module.Effort()
 		}
 	}
 	for k := 0; u != nil && k < len(u.instances); k++ {
@@ -255,7 +251,7 @@ func (e *Engine) compile(v variant) *unit {
 	}
 	e.options.farFuel = farFuel(e.options.Heap.Memory.Used())
 	u := newUnit(&e.options, e.program.Main, v, e.tangled, e.knotted)
-	if u == nil || u.module.Size() > maxModule {
+	if u == nil || u.module.Effort() > mostToCompile {
 		return nil
 	}
 	machineCode, err := e.runtime.Compile(u.module, e.options.Crew.Size())
@@ -268,8 +264,8 @@ func (e *Engine) compile(v variant) *unit {
 	return u
 }
 
-// maxModule keeps compiling within about a quarter of a second.
-const maxModule = 400 << 10
+// mostToCompile keeps compiling, which cannot be interrupted, within about a quarter of a second.
+const mostToCompile = 250_000_000
 
 // farFuel is what it costs to reach a cell that may lie anywhere among some bytes.
 func farFuel(bytes int64) int64 {

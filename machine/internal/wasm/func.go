@@ -1,6 +1,9 @@
 package wasm
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // The types of values, as a module writes them.
 const (
@@ -112,10 +115,20 @@ func (f *Func) Copy(to, from, bytes Value) {
 func (f *Func) nest(opening string, body func(Label)) {
 	f.emit(opening + "\x40")
 	f.depth++
-	body(Label(f.depth))
+	f.sequence(func() { body(Label(f.depth)) })
 	f.depth--
 	f.emit("\x0b")
 }
+
+// sequence writes some statements, and ends the blocks that TrapIf has opened among them.
+func (f *Func) sequence(write func()) {
+	depth := f.depth
+	write()
+	f.emit(traps(f.depth - depth))
+	f.depth = depth
+}
+
+func traps(open int) string { return strings.Repeat("\x05\x00\x0b", open) }
 
 // Block runs a body, which may break out of it.
 func (f *Func) Block(body func(end Label)) { f.nest("\x02", body) }
@@ -139,7 +152,7 @@ func (f *Func) If(test Test, then func()) { f.nest(string(test)+"\x04", func(Lab
 // IfElse runs one of two bodies.
 func (f *Func) IfElse(test Test, then, otherwise func()) {
 	f.If(test, func() {
-		then()
+		f.sequence(then)
 		f.emit("\x05")
 		otherwise()
 	})
@@ -154,10 +167,12 @@ func (f *Func) GoIf(test Test, to Label) { f.If(test, func() { f.Go(to) }) }
 // Trap ends the whole call from the host with an error.
 func (f *Func) Trap() { f.emit("\x00") }
 
-// TrapIf traps if a test holds.
+// TrapIf traps if a test holds. The runtime lays code out in the order of the text. So what follows becomes the first
+// arm of an `if`, and the trap its second, and the usual path makes no jump.
 func (f *Func) TrapIf(test Test) {
 	if !f.Trusting {
-		f.If(test, f.Trap)
+		f.emit(string(test.Not()) + "\x04\x40")
+		f.depth++
 	}
 }
 

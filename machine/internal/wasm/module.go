@@ -54,12 +54,14 @@ func (m *Module) Global(float bool) Var {
 	return Var{Value{code: "\x23" + index, float: float}, "\x24" + index}
 }
 
-// Size is about how many bytes of code the module has.
-func (m *Module) Size() (bytes int) {
+// Effort is about how many nanoseconds it takes to compile. Like the memory for that, it grows with the square of a function's length.
+func (m *Module) Effort() int64 {
+	effort := int64(300_000)
 	for _, f := range m.funcs {
-		bytes += len(f.code)
+		bytes := int64(len(f.code))
+		effort += 400*bytes + bytes*bytes/120
 	}
-	return bytes
+	return effort
 }
 
 func (f *Func) name() string { return fmt.Sprint("f", f.index) }
@@ -102,7 +104,7 @@ func (m *Module) encode(memoryBytes int) []byte {
 		if len(f.results) > 0 {
 			end = "\x00\x0b" // it has returned by now
 		}
-		bodies.add(sized(locals.String() + string(f.code) + end))
+		bodies.add(sized(locals.String() + string(f.code) + traps(f.depth) + end))
 	}
 	if pages := unsigned(memoryBytes / pageBytes); memoryBytes > 0 {
 		memories.add("\x01" + pages + pages)
