@@ -39,6 +39,7 @@ func TestALongRunTakesTheCheaperWay(t *testing.T) {
 		{`proc scan(A: int[m]) { if m > 1 { scan(A[0..<m / 2]); scan(A[m / 2..<m]); pardo i in m / 2..<m { A[i] += A[m / 2 - 1] } } }
 			scan([i for i in 0..<2^17])`, 5e7, 1e7},
 		{"var A: int[64]\nfor r in 0..<1000 {" + strings.Repeat("\nA[(A[r % 64] + 1) % 64] = (3 * A[A[1]] + r) % 64", 1000) + "\n}", 7e7, 1e6},
+		{"var A: int[256]\npardo i in 0..<256 { for k in 0..<(i == 99 ? 10^6 : 9) { A[i] += random(0, 9) } }", 5e7, 1e6},
 	} {
 		m, err := New(compile(t, c.source), Config{})
 		require.NoError(t, err)

@@ -161,7 +161,7 @@ func (e *Engine) Run(r *Request) (o Outcome) {
 		o.Wasted += a.effort() + e.footprint() // the system takes about a nanosecond to hand out each byte
 		o.Err, o.Verdict = a.err, next.learn(a)
 		o.Stuck, o.Doubted = next.stuck, *a.memory.word(doubtAt) != 0
-		e.tidy(math.MaxInt64)
+		e.tidy(e.options.Heap.Memory.Room() / 2) // the next attempt may need far less, and must not be taken to have used it
 	}
 	const some, much = 4 << 20, 48 << 20
 	if o.Verdict == Done {

@@ -33,6 +33,7 @@ type family struct {
 	unfolded             bool
 	few                  bool     // so that each could keep a tape
 	active               wasm.Var // how many children of an unfolded team are not waiting
+	from, to             wasm.Var // positions between which they all lie
 }
 
 // words is how many each child keeps. If the team is unfolded, the first says where it waits.
@@ -89,7 +90,7 @@ func (fn *function) phases(fam *family, phases []*phase) {
 	switch {
 	case fam.unfolded:
 		f.TrapIf(wasm.Int(mostUnfolded).Less(fam.count))
-		fam.active = f.Var(fam.count)
+		fam.active, fam.from, fam.to = f.Var(fam.count), f.Var(wasm.Int(0)), f.Var(fam.count)
 		fn.inTurns(fam, phases)
 	case fn.team != nil:
 		for _, ph := range phases {
@@ -171,7 +172,11 @@ func (fn *function) inOnePiece(fam *family, ph *phase) {
 		ph.rivalry.begin(fn, 0)
 		ph.rivalry.begin(fn, 1)
 	}
-	if fn.children(fam, ph, wasm.Int(0), fam.count); ph.tangled {
+	from, to := wasm.Int(0), fam.count
+	if fam.unfolded {
+		from, to = fn.activeSpan(fam)
+	}
+	if fn.children(fam, ph, from, to); ph.tangled {
 		ph.rivalry.end(fn)
 	}
 	for _, h := range ph.hulls {

@@ -84,6 +84,8 @@ func (fn *function) wake(fam *family, left *code.Stmt) {
 	f, child := fn.f, fn.f.Var(wasm.Int(0))
 	f.If(fam.active.Differs(fam.count), func() {
 		fn.burn(fam.count.Mul(wasm.Int(fuelPerEffort)))
+		f.Set(fam.from, wasm.Int(0))
+		f.Set(fam.to, fam.count)
 		f.While(child.Less(fam.count), func() {
 			waitsAt := f.Pin(fam.row(child.Value))
 			f.If(waitsAt.Word().Equal(wasm.Int(fn.unit.number(left))), func() {
@@ -93,6 +95,16 @@ func (fn *function) wake(fam *family, left *code.Stmt) {
 			f.Increase(child, wasm.Int(1))
 		})
 	})
+}
+
+// activeSpan leaves out the children that wait at either end, so that a straggler's passes cost no more than its own.
+func (fn *function) activeSpan(fam *family) (from, to wasm.Value) {
+	f, one := fn.f, wasm.Int(1)
+	f.While(fam.row(fam.from.Value).At(0).Word().IsSet(), func() { f.Increase(fam.from, one) })
+	f.While(fam.row(fam.to.Sub(one)).At(0).Word().IsSet(), func() { f.Increase(fam.to, wasm.Int(-1)) })
+	const turnEffort = 3
+	fn.spend(turnEffort)
+	return fam.from.Value, fam.to.Value
 }
 
 // takeTurn writes a phase's statements for an active child.
