@@ -77,6 +77,9 @@ func (m *Machine) offer(until int64) *diag.Error {
 		}
 		c := m.candidate(frame.Body(), stmt)
 		if m.isDue(c, frame.Regs) {
+			if m.shouldRestartIfLong() { // now, and not when the attempt has done most of the work
+				return errRestart
+			}
 			if done, err := m.attempt(frame, stmt, c, until); done || err != nil {
 				return err
 			}
@@ -221,10 +224,14 @@ var errRestart = &diag.Error{}
 
 // secondThoughts asks for a restart, if the run is now known to be long and nothing forbids it.
 func (m *Machine) secondThoughts() *diag.Error {
-	if s := &m.shortcuts; s.passedOver && !s.long && !m.program.Spmd && m.meter.Spent() >= worthCompiling {
+	if m.shouldRestartIfLong() && m.meter.Spent() >= worthCompiling {
 		return errRestart
 	}
 	return nil
+}
+
+func (m *Machine) shouldRestartIfLong() bool {
+	return m.shortcuts.passedOver && !m.shortcuts.long && !m.program.Spmd
 }
 
 // advanceMain is advance for the main program.
