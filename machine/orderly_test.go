@@ -249,7 +249,7 @@ func (g *generator) steps(s scope) {
 			g.structure(s, name)
 			continue
 		}
-		switch choice := g.IntN(14); {
+		switch choice := g.IntN(15); {
 		case choice < 2:
 			g.line("let %s = %s", name, value)
 			s.ints = with(s.ints, name)
@@ -264,6 +264,8 @@ func (g *generator) steps(s scope) {
 			g.line(pick(g, "F[%s] = %s %% 9.5", "F[%s] += %s %% 9.5", "P[%s].weight = %s", "P[%s] = (1, %s)", "(P[%s], P[0].key) = ((2, %s), 3)"), pick(g, s.own...), g.real(s, 2))
 		case choice == 8:
 			g.line(pick(g, "assert %s < 97", "if %s == 0 { print(random(0, 9)) }"), value)
+		case choice == 9:
+			g.line(pick(g, "pardo { %s = %s; %[2]s = %[1]s }%.0[3]s", "pardo { %s = %s; %[2]s = %[3]s }", "pardo { (%s, %s) = (%[2]s, 1); %[3]s = %[1]s }"), g.cell(s), g.cell(s), g.cell(s))
 		default:
 			g.line("%s %s %s", g.cell(s), pick(g, "=", "=", "=", "+="), value)
 		}

@@ -40,6 +40,7 @@ func TestALongRunTakesTheCheaperWay(t *testing.T) {
 			scan([i for i in 0..<2^17])`, 5e7, 1e7},
 		{"var A: int[64]\nfor r in 0..<1000 {" + strings.Repeat("\nA[(A[r % 64] + 1) % 64] = (3 * A[A[1]] + r) % 64", 1000) + "\n}", 7e7, 1e6},
 		{"var A: int[256]\npardo i in 0..<256 { for k in 0..<(i == 99 ? 10^6 : 9) { A[i] += random(0, 9) } }", 5e7, 1e6},
+		{"var A: int[9]\nfor r in 0..<10^6 { pardo { A[0] = A[1 + r % 8]; A[1 + r % 8] = A[0] + 1 } }", 5e7, 1e6},
 	} {
 		m, err := New(compile(t, c.source), Config{})
 		require.NoError(t, err)
@@ -47,6 +48,19 @@ func TestALongRunTakesTheCheaperWay(t *testing.T) {
 		assert.Less(t, m.Effort(), c.spent, c.source)
 		assert.Less(t, m.shortcuts.wasted, c.waste, c.source)
 	}
+}
+
+func TestARunStartsAgainBeforeItHasDoneMuch(t *testing.T) {
+	p := compile(t, `proc f(k) { if k > 0 { f(k - 1); f(k - 1) } }
+		f(1)
+		var A: int[4000]
+		pardo i in 0..<4000, j in 0..<4000 { if i == j { A[i] = j } }
+		for r in 0..<10^6 { A[0] += r }`)
+	var reached, lost int64
+	m, err := New(p, Config{Progress: func(_, work int64) { reached, lost = work, lost+max(reached-work, 0) }})
+	require.NoError(t, err)
+	require.NoError(t, m.Run(t.Context()))
+	assert.Less(t, lost, int64(worthCompiling))
 }
 
 func TestALoopIsCompiledOnceItsReadsProveConcurrent(t *testing.T) {

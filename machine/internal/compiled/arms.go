@@ -56,6 +56,10 @@ func (fn *function) eachArm(s *code.Stmt, around func(k int, run func())) {
 			fn.f.Trap()
 		}
 	}
+	if fn.unit.isTangled(s) && isSwap(s) {
+		fn.swap(s, around)
+		return
+	}
 	company := fn.companyOf(s)
 	if fn.unit.isTangled(s) {
 		var rivalry rivalry
@@ -101,13 +105,19 @@ func (fn *function) newClaim(origin *code.Origin, isWindow, writes bool) claim {
 	return claim{origin, isWindow, writes, f.Var(wasm.Int(math.MaxInt32)), f.Var(wasm.Int(-1)), f.Var(wasm.Int(0)), f.Local(false)}
 }
 
+// enter notes that the code of an arm follows, unless that is part of a team's.
+func (fn *function) enter(arm code.Block) (leave func()) {
+	outer := fn.arm
+	if fn.team == nil && len(arm) > 0 {
+		fn.arm = arm[0].Self
+	}
+	return func() { fn.arm = outer }
+}
+
 // claiming writes an arm, and returns its claims.
 func (fn *function) claiming(arms *code.Stmt, number int, company company) []claim {
 	f, u, arm, outer := fn.f, fn.unit, arms.Blocks[number], len(fn.claims)
-	if fn.team == nil && len(arm) > 0 {
-		defer func(outer *code.Processor) { fn.arm = outer }(fn.arm)
-		fn.arm = arm[0].Self
-	}
+	defer fn.enter(arm)()
 	written := slices.Clone(fn.claims)
 	for _, origin := range slices.DeleteFunc(contested(fn.body, arm), u.isTally) {
 		if isWritten := slices.ContainsFunc(company.written, origin.MayAlias); isWritten || u.variant.mindsReads {

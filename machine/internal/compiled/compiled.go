@@ -11,7 +11,7 @@
 //
 // A unit is one loop, call or pardo of a lone processor. The files arms.go and plan.go say how it keeps
 // processors apart, read.go and company.go how it judges reads, and shape.go, tape.go and timeline.go how it
-// counts. Others are about procs (call.go), children that must take turns (unfold.go), shared sums (tally.go),
+// counts. Others are about procs (call.go), children that must take turns (unfold.go), arms that must (swap.go), shared sums (tally.go),
 // processors that wait for others (wait.go), and profiles (profile.go).
 package compiled
 

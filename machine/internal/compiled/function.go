@@ -33,6 +33,7 @@ type function struct {
 	opening *opening          // of the innermost team
 	hoisted map[*code.Op]bool // out of their loops
 	direct  map[*phase]bool   // the phases that are being written without log or stamps
+	hold    func(write)       // keeps one back, in the arms of a swap
 	team    *team             // nil unless it is writing the children of a pardo
 }
 

@@ -58,14 +58,12 @@ func (r *rivalry) end(fn *function) {
 
 // markedArm writes an arm of a tangled statement.
 func (fn *function) markedArm(arm code.Block, company company) {
-	defer func(arm, marker *code.Processor, m marking) { fn.arm, fn.marker, fn.marking = arm, marker, m }(fn.arm, fn.marker, fn.marking)
+	defer fn.enter(arm)()
+	defer func(marker *code.Processor, m marking) { fn.marker, fn.marking = marker, m }(fn.marker, fn.marking)
 	outer := fn.marking
 	for k, s := range arm {
 		if fn.marker, fn.marking = s.Self, max(outer, forWrites); fn.unit.variant.mindsReads && company.together[s] {
 			fn.marking = forReads
-		}
-		if fn.team == nil {
-			fn.arm = s.Self
 		}
 		fn.block(arm[k : k+1])
 	}

@@ -149,10 +149,19 @@ func (fn *function) store(op *code.Op) {
 			w.values[field] = fn.get(r)
 		}
 	}
-	if op.Access.Fold != 0 && fn.unit.isTally(w.origin) {
+	switch {
+	case op.Access.Fold != 0 && fn.unit.isTally(w.origin):
 		fn.addToTally(w)
-		return
+	case fn.hold != nil:
+		fn.hold(w)
+	default:
+		fn.deliver(w)
 	}
+}
+
+// deliver lands a write, or logs it.
+func (fn *function) deliver(w write) {
+	op := w.op
 	if fn.team != nil {
 		if fn.touch(op); !fn.isDirect(fn.unit.plan.sites[op]) {
 			w.site = fn.unit.plan.sites[op]

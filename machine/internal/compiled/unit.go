@@ -171,7 +171,7 @@ func (u *unit) survey() {
 				u.shareWithProcs(global.From)
 			}
 		case code.Arms, code.Fork:
-			u.marked = u.marked || u.isTangled(s)
+			u.marked = u.marked || u.isTangled(s) && !isSwap(s)
 		case code.Spmd, code.Fill, code.Reseed, code.Exchange:
 			u.refused = true
 		case code.Pause:
