@@ -392,3 +392,63 @@ func intervals(a, b, left, right, n float64) int {
 }
 
 func quadrature(n int) []int { return []int{intervals(0, 3, peaked(0), peaked(3), float64(n))} }
+
+func triangles(n int) []int {
+	degree := tabulate(n, func(v int) int { return 2 + v*v%1009%7 })
+	link := tabulate(8*n, func(at int) int { return (at/8 + 1 + (at/8+at%8*(at%8))%11) % n })
+	closed := make([]int, n)
+	for round := range 8 {
+		for v := range n {
+			first := link[8*v+round%degree[v]]
+			for k := range degree[v] {
+				if link[8*first+k%degree[first]] == link[8*v+k] {
+					closed[v]++
+				}
+			}
+		}
+	}
+	return closed
+}
+
+func addHalves(c, a, b []int) {
+	m, h := len(a), len(a)/2
+	if m <= 16 {
+		for i, x := range a {
+			for j, y := range b {
+				c[i+j] += x * y
+			}
+		}
+		return
+	}
+	addHalves(c, a[:h], b[:h])
+	addHalves(c[m:], a[h:], b[h:])
+	addHalves(c[h:], a[:h], b[h:])
+	addHalves(c[h:], a[h:], b[:h])
+}
+
+func polynomials(n int) []int {
+	c := make([]int, 2*n)
+	addHalves(c, squares(n), tabulate(n, func(i int) int { return i % 89 }))
+	return c
+}
+
+func hang(a, parent []int, first, above int) {
+	if len(a) == 0 {
+		return
+	}
+	least := 0
+	for k, x := range a {
+		if x < a[least] {
+			least = k
+		}
+	}
+	parent[least] = above
+	hang(a[:least], parent[:least], first, first+least)
+	hang(a[least+1:], parent[least+1:], first+least+1, first+least)
+}
+
+func cartesian(n int) []int {
+	parent := make([]int, n)
+	hang(tabulate(n, func(i int) int { return i * i % 1000003 * (i%1013 + 1) % 1000033 }), parent, 0, -1)
+	return parent
+}

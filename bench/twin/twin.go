@@ -65,6 +65,9 @@ func All() map[string]Func {
 		"subtrees":          subtrees,
 		"shuffle":           shuffle,
 
+		"triangles":      triangles,
+		"polynomials":    polynomials,
+		"cartesian":      cartesian,
 		"divisors":       divisors,
 		"depths":         depths,
 		"searches":       searches,
