@@ -110,11 +110,17 @@ func (j *Judge) MayLose(write *code.Access) bool {
 
 // noteLostUpdate looks, after a step's writes have met, for an update that the policy did not keep.
 func (j *Judge) noteLostUpdate(differed bool) {
-	var counted []*Record
-	overwritten := func(r *Record) bool { return r.overwritten(j.offsets[:]) }
+	var updates, counted []*Record
 	for _, r := range j.step.Writes {
+		if j.MayLose(r.Access) {
+			updates = append(updates, r)
+		}
+	}
+	// The order of the records depends on how processors lie in pages, which no report may show.
+	slices.SortStableFunc(updates, func(a, b *Record) int { return a.Access.At.Compare(b.Access.At) })
+	overwritten := func(r *Record) bool { return r.overwritten(j.offsets[:]) }
+	for _, r := range updates {
 		switch {
-		case !j.MayLose(r.Access):
 		case !repeatable(j.updateOf(r)):
 			counted = append(counted, r)
 		case differed && overwritten(r):
