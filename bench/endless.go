@@ -45,6 +45,7 @@ func tasks() []string {
 		"Few[i % 4] = i", "Few[random(0, 3)] = i", "Big[random(0, len(Big) - 1)] = i", "x = Big[random(0, len(Big) - 1)]",
 		"F[0] = 1.5", "Big[i * (len(Big) / 2^17)] = i", "Big[(i * 104729 + floor(x) % 7) * 7919 % len(Big)] += 1",
 		"var T: int[3]", "var T: int[300]", "for k in 0..<0 { }", "pardo k in 0..<i % 3 { }", "pardo { x += 1; { } }", "assert x != 0",
+		"pardo { Few[0] = Few[1]; Few[1] = Few[2]; Few[2] = Few[3]; Few[3] = Few[0] }", "for a in 0..Few[0] { for b in 0..a { for c in 0..b { x /= 1.5 } } }",
 	}
 }
 

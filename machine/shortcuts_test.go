@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -141,4 +142,19 @@ func TestCellsThatLieFarApartCostMoreEffort(t *testing.T) {
 		return m.Effort()
 	}
 	assert.Greater(t, effort(64), 2*effort(1))
+}
+
+func TestCompiledCodePaysForEveryArmAndEveryPass(t *testing.T) {
+	effort := func(opening string, statements int) int64 {
+		lines := []string{"var A: int[9]", "for r in 1..10^6 {", opening + " {"}
+		for k := range statements {
+			lines = append(lines, fmt.Sprintf("A[%d] = A[%[1]d] / 3", k+1))
+		}
+		m, err := New(compile(t, strings.Join(append(lines, "} }"), "\n")), Config{})
+		require.NoError(t, err)
+		require.NoError(t, m.Run(t.Context()))
+		return m.Effort()
+	}
+	assert.Greater(t, effort("pardo", 8), 4*effort("pardo", 2))
+	assert.Greater(t, effort("for once in 0..A[0]", 8), 2*effort("for once in 0..A[0]", 2))
 }

@@ -144,6 +144,7 @@ func (fn *function) claiming(arms *code.Stmt, number int, company company) []cla
 
 // compare checks an arm's claims against those of the earlier arms, and returns all.
 func (fn *function) compare(arms *code.Stmt, claims, earlier []claim) []claim {
+	fn.spend(int64(len(claims) * len(earlier) / 2))
 	for _, mine := range claims {
 		for _, other := range earlier {
 			if mine.origin.MayAlias(other.origin) && (mine.writes || other.writes || fn.unit.variant.mindsReads) {

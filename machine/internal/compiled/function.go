@@ -176,7 +176,9 @@ func (fn *function) loop(s *code.Stmt) {
 	f, passes := fn.f, fn.unit.globals.passes
 	fn.tick()
 	fn.hoist(s)
-	pass := fn.beginLoop(s)
+	pass, fuel := fn.beginLoop(s), s.Effort+fn.effort(s.Blocks[0])
+	const recordEffort = 3
+	fn.spend(fuel/fuelPerEffort + recordEffort*arith.Truth(pass != nil)) // for the last pass, which does not go round again
 	f.Block(func(end wasm.Label) {
 		f.Loop(func(again wasm.Label) {
 			if s == fn.unit.variant.stmt && f == fn.unit.entry {
@@ -197,7 +199,7 @@ func (fn *function) loop(s *code.Stmt) {
 			}
 			pass.advance(fn)
 			fn.tick()
-			fn.burnAndGo(s.Effort+fn.effort(s.Blocks[0]), again)
+			fn.burnAndGo(fuel, again)
 		})
 	})
 	pass.end(fn)
@@ -221,8 +223,8 @@ func (fn *function) effort(block code.Block) (fuel int64) {
 			fuel += fn.effort(inner)
 		}
 		if s.Kind == code.Arms || s.Kind == code.Fork {
-			const startingEffort = 72
-			fuel += startingEffort
+			const startingFuel = 96
+			fuel += startingFuel * int64(max(len(s.Blocks)-1, 1))
 		}
 	}
 	return fuel

@@ -36,6 +36,7 @@ func (fn *function) swap(arms *code.Stmt, around func(k int, run func())) {
 	for k, arm := range arms.Blocks {
 		others := slices.Clip(writes)
 		fn.hold = func(w write) {
+			fn.spend(int64(len(others) / 2))
 			for _, other := range others {
 				fn.f.TrapIf(fn.byteOf(w.op.In[0]).Equal(fn.byteOf(other.op.In[0])))
 			}

@@ -271,7 +271,8 @@ func (s *spawner) populate(size int, parents column.Lanes, positions column.Vec)
 		s.err = s.options.Memory.Check()
 	}
 	if s.err == nil {
-		s.err = s.options.Meter.Spend(6*MoveEffort + int64(parents.N*(len(s.spawn.Args)+4)))
+		const perColumn = 30 // starting one costs as much as this many rows
+		s.err = s.options.Meter.Spend(MoveEffort + int64((parents.N+perColumn)*(len(s.spawn.Args)+4)))
 	}
 }
 
