@@ -42,6 +42,7 @@ func TestALongRunTakesTheCheaperWay(t *testing.T) {
 		{"var A: int[64]\nfor r in 0..<1000 {" + strings.Repeat("\nA[(A[r % 64] + 1) % 64] = (3 * A[A[1]] + r) % 64", 1000) + "\n}", 7e7, 1e6},
 		{"var A: int[256]\npardo i in 0..<256 { for k in 0..<(i == 99 ? 10^6 : 9) { A[i] += random(0, 9) } }", 5e7, 1e6},
 		{"var A: int[9]\nfor r in 0..<10^6 { pardo { A[0] = A[1 + r % 8]; A[1 + r % 8] = A[0] + 1 } }", 5e7, 1e6},
+		{"model crcw-common\nvar found = false\nproc f(k) { if k < 9 { found = true } else { var s = 0; while s < k { s += 1 }; pardo { f(k / 9); f(k - k / 9) } } }\nf(10^5)", 5e7, 1e7},
 	} {
 		m, err := New(compile(t, c.source), Config{})
 		require.NoError(t, err)

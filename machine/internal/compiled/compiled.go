@@ -11,7 +11,7 @@
 //
 // A unit is one loop, call or pardo of a lone processor. The files arms.go and plan.go say how it keeps
 // processors apart, read.go and company.go how it judges reads, and shape.go, tape.go and timeline.go how it
-// counts. Others are about procs (call.go), children that must take turns (unfold.go), arms that must (swap.go), shared sums (tally.go),
+// counts. Others are about procs (call.go), children that must take turns (unfold.go), arms that must (swap.go), shared sums and flags (tally.go),
 // processors that wait for others (wait.go), and profiles (profile.go).
 package compiled
 
@@ -322,7 +322,8 @@ func (a *attempt) run(o *Outcome) bool {
 		clear(block[shapesAt:][:u.shapeBytes])
 	}
 	*m.word(clockAt), *m.word(depthAt), *m.word(nodeAt), *m.word(logBytesAt) = r.Clock, r.Frame[code.Depth], int64(r.Node), logBytes
-	*m.word(probingAt), *m.word(differedAt) = arith.Truth(a.probing), arith.Truth(r.Node >= 0 || e.options.Judge.Needs.Writes == judge.Sum)
+	needs := e.options.Judge.Needs.Writes
+	*m.word(probingAt), *m.word(differedAt), *m.word(metAt) = arith.Truth(a.probing), arith.Truth(r.Node >= 0 || needs == judge.Sum), arith.Truth(r.Node >= 0 || needs != judge.Exclusive)
 	if *m.word(serialAt) = e.serial + 1; r.Node >= 0 {
 		*m.word(computeAt) = arith.Word(*r.Compute)
 	}
@@ -343,7 +344,7 @@ func (a *attempt) run(o *Outcome) bool {
 		}
 		return false
 	}
-	a.unproved = u.variant.keepsTallies && *m.word(differedAt) == 0
+	a.unproved = u.variant.keepsTallies && *m.word(e.options.tallyWitnessAt()) == 0
 	if o.Useful = a.effort() - before; a.unproved || *m.word(doubtAt) != 0 || !a.repay(e.timeline.costs) {
 		a.safePasses = 0
 		return false

@@ -39,7 +39,7 @@ type attempt struct {
 	probing    bool // from the start
 	overLimit  bool // of steps or work
 	tired      bool
-	unproved   bool // it ended with no witness that two additions to a tally came in one step
+	unproved   bool // it ended with no witness that two writes to a tally came in one step
 	err        *diag.Error
 }
 

@@ -150,8 +150,8 @@ func (fn *function) store(op *code.Op) {
 		}
 	}
 	switch {
-	case op.Access.Fold != 0 && fn.unit.isTally(w.origin):
-		fn.addToTally(w)
+	case fn.unit.isTally(w.origin) && !w.origin.Owner.Under(fn.stmt.Self):
+		fn.writeToTally(w)
 	case fn.hold != nil:
 		fn.hold(w)
 	default:

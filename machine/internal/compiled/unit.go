@@ -192,7 +192,7 @@ func (u *unit) survey() {
 			}
 		})
 	})
-	u.moments, u.tallies = findMoments(root), findTallies(root)
+	u.moments, u.tallies = findMoments(root), findTallies(root, u.options)
 }
 
 func (u *unit) shadowed() bool { return u.marked || u.stamped }
