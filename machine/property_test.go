@@ -326,6 +326,7 @@ func TestEngineMatchesReference(t *testing.T) {
 }
 
 func FuzzEngine(f *testing.F) {
+	f.Add(uint64(generated))
 	f.Add(uint64(563)) // two places lose updates in one step
 	f.Fuzz(func(t *testing.T, seed uint64) {
 		checkShortcuts(t, generate(seed, true), seed)
