@@ -11,8 +11,8 @@
 //
 // A unit is one loop, call or pardo of a lone processor. The files arms.go and plan.go say how it keeps
 // processors apart, read.go and company.go how it judges reads, and shape.go, tape.go and timeline.go how it
-// counts. Others are about procs (call.go), children that must take turns (unfold.go), arms that must (swap.go), shared sums and flags (tally.go),
-// processors that wait for others (wait.go), and profiles (profile.go).
+// counts. Others are about procs (call.go), children that must take turns (unfold.go), arms that swap cells (swap.go),
+// shared sums and flags (tally.go), processors that wait for others (wait.go), and profiles (profile.go).
 package compiled
 
 import (
@@ -322,8 +322,9 @@ func (a *attempt) run(o *Outcome) bool {
 		clear(block[shapesAt:][:u.shapeBytes])
 	}
 	*m.word(clockAt), *m.word(depthAt), *m.word(nodeAt), *m.word(logBytesAt) = r.Clock, r.Frame[code.Depth], int64(r.Node), logBytes
-	needs := e.options.Judge.Needs.Writes
-	*m.word(probingAt), *m.word(differedAt), *m.word(metAt) = arith.Truth(a.probing), arith.Truth(r.Node >= 0 || needs == judge.Sum), arith.Truth(r.Node >= 0 || needs != judge.Exclusive)
+	*m.word(probingAt) = arith.Truth(a.probing)
+	needs := e.options.Judge.Needs.Writes // a tally needs no witness for what is known already, nor on a node
+	*m.word(differedAt), *m.word(metAt) = arith.Truth(r.Node >= 0 || needs == judge.Sum), arith.Truth(r.Node >= 0 || needs != judge.Exclusive)
 	if *m.word(serialAt) = e.serial + 1; r.Node >= 0 {
 		*m.word(computeAt) = arith.Word(*r.Compute)
 	}

@@ -11,9 +11,9 @@ import (
 
 // isSwap reports whether each arm is one step that only reads and writes, through references of its own.
 func isSwap(arms *code.Stmt) bool {
-	is, reader := arms.Kind == code.Arms, map[int]int{}
+	plain, reader := true, map[int]int{}
 	for k, arm := range arms.Blocks {
-		if !is || len(arm) != 1 || arm[0].Kind != code.Eval || arm[0].Timing != code.Timed {
+		if len(arm) != 1 || arm[0].Kind != code.Eval || arm[0].Timing != code.Timed {
 			return false
 		}
 		code.WalkOps(arm[0].Ops, func(op *code.Op) {
@@ -21,13 +21,16 @@ func isSwap(arms *code.Stmt) bool {
 			case code.Pure, code.Move, code.When, code.Locate, code.Clock:
 			case code.Fetch:
 				other, seen := reader[op.Access.Reference]
-				is, reader[op.Access.Reference] = is && (!seen || other == k), k
+				plain = plain && (!seen || other == k)
+				reader[op.Access.Reference] = k
+			case code.Store:
+				plain = plain && op.Access.Fold == 0
 			default:
-				is = is && op.Kind == code.Store && op.Access.Fold == 0
+				plain = false
 			}
 		})
 	}
-	return is
+	return plain && arms.Kind == code.Arms
 }
 
 // swap writes such arms. It leaves two writes to one cell to lock-step.
