@@ -12,6 +12,7 @@ type generator struct {
 	*rand.Rand
 	text   strings.Builder
 	draws  bool // may use random()
+	sided  bool // writes a range and a chain of tests in place of arms
 	names  int
 	budget int
 }
@@ -31,7 +32,7 @@ type scope struct {
 }
 
 func generate(seed uint64, draws bool) string {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 7)), draws: draws}
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 7)), draws: draws, sided: seed%8 == 2 || seed%8 == 5}
 	g.line("param n = %d", pick(g, 1, 2, 5, 8, 13, 16, 40, 70))
 	g.line("output A: int[n]\noutput B: int[n]\noutput M: int[n, 3]\noutput F: float[n]\noutput T: (int, float)[n]\noutput x: int")
 	g.line("pardo i in 0..<n { A[i] = (i * %d + 3) %% 11; B[i] = n - i }", g.IntN(9))
@@ -175,6 +176,24 @@ func (g *generator) pardo(s scope) {
 	g.braces(s, "pardo %s in %s", index, span)
 }
 
+func (g *generator) arms(s scope, index string) {
+	if g.sided {
+		s.ints = with(s.ints, index)
+		g.line("pardo %s in %s {", index, pick(g, "0..1", "0..1", "0..<2", "1..2", "0..2", "0..<1"))
+		g.braces(s, "if %s == %d", index, g.IntN(2))
+		if g.IntN(2) == 0 {
+			g.braces(s, "else if %s == %d", index, g.IntN(3))
+		}
+		g.braces(s, "else")
+	} else {
+		g.line("pardo {")
+		for range 1 + g.IntN(3) {
+			g.braces(s, "")
+		}
+	}
+	g.line("}")
+}
+
 func (g *generator) statement(s scope) scope {
 	if g.budget--; g.budget > 0 && g.IntN(2) == 0 {
 		g.compound(s)
@@ -229,11 +248,7 @@ func (g *generator) compound(s scope) {
 	case choice == 1 && s.pardos < 3:
 		s.inLoop, s.inProc = false, false
 		s.pardos++
-		g.line("pardo {")
-		for range 1 + g.IntN(3) {
-			g.braces(s, "")
-		}
-		g.line("}")
+		g.arms(s, name)
 	case choice == 2 && s.loops < 2:
 		inner.ints = with(s.ints, name)
 		g.braces(inner, "for %s in %s", name, pick(g, "0..<2", "3..1 by -2", "0..<"+g.int(s, 1)+" % 4"))

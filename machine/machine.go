@@ -125,7 +125,7 @@ func (m *Machine) compile() *diag.Error {
 		return err
 	}
 	options := code.Options{
-		Seed: c.Seed, Sum: m.costs.report.Model.Writes == Sum, Observed: m.audience.present || c.Profile, Placed: m.audience.layout != nil,
+		Seed: c.Seed, Sum: m.costs.report.Model.Writes == Sum, Heard: m.audience.present, Placed: m.audience.layout != nil,
 		Profile: c.Profile, Plain: c.tuning.plain, Nodes: cmp.Or(c.Procs, DefaultNodes), MaxDepth: c.Limits.Depth,
 		Given: func(v *ir.Var) ([]int64, bool) { words, ok := given[v]; return words, ok },
 	}

@@ -43,6 +43,7 @@ func TestALongRunTakesTheCheaperWay(t *testing.T) {
 		{"var A: int[256]\npardo i in 0..<256 { for k in 0..<(i == 99 ? 10^6 : 9) { A[i] += random(0, 9) } }", 5e7, 1e6},
 		{"var A: int[9]\nfor r in 0..<10^6 { pardo { A[0] = A[1 + r % 8]; A[1 + r % 8] = A[0] + 1 } }", 5e7, 1e6},
 		{"model crcw-common\nvar found = false\nproc f(k) { if k < 9 { found = true } else { var s = 0; while s < k { s += 1 }; pardo { f(k / 9); f(k - k / 9) } } }\nf(10^5)", 5e7, 1e7},
+		{"proc f(k) { if k > 1 { let h = random(1, k - 1); pardo side in 0..1 { if side == 0 { f(h) } else { f(k - h) } } } }\nf(2^18)", 5e7, 1e6},
 	} {
 		m, err := New(compile(t, c.source), Config{})
 		require.NoError(t, err)
@@ -50,6 +51,21 @@ func TestALongRunTakesTheCheaperWay(t *testing.T) {
 		assert.Less(t, m.Effort(), c.spent, c.source)
 		assert.Less(t, m.shortcuts.wasted, c.waste, c.source)
 	}
+}
+
+func TestChildrenThatBecomeArmsKeepTheirNamesAndActions(t *testing.T) {
+	p := compile(t, `param cell = 0
+		var A: int[1]
+		proc f(d) { if d > 0 { pardo k in 1..2 { if k == 1 { f(d - 1) } else { A[cell * (3 - d)] = d } } } }
+		f(3)`)
+	actions := func(tuned tuning) int64 {
+		m, err := New(p, Config{Limits: Limits{Actions: 1e6}, tuning: tuned})
+		require.NoError(t, err)
+		require.NoError(t, m.Run(t.Context()))
+		return m.Actions()
+	}
+	assert.Equal(t, actions(plainTuning()), actions(defaultTuning()))
+	assert.Contains(t, observe(t, p, Config{Values: map[string]Value{"cell": Int(1)}}).Error, "processor k=1, k=2")
 }
 
 func TestARunStartsAgainBeforeItHasDoneMuch(t *testing.T) {

@@ -15,7 +15,7 @@ const MaxOps = 1 << 22
 type Options struct {
 	Seed     uint64
 	Sum      bool // the write policy is sum
-	Observed bool // a listener or a profile must hear of every reference
+	Heard    bool // the run has an audience
 	Profile  bool // statements need their Line
 	Placed   bool // processors have places
 	Plain    bool // inline and optimise nothing
@@ -27,6 +27,9 @@ type Options struct {
 	// Kept returns the registers' words for a variable of an earlier entry. It is nil outside a session.
 	Kept func(*ir.Var) []int64
 }
+
+// observed reports whether somebody must hear of every reference.
+func (o *Options) observed() bool { return o.Heard || o.Profile }
 
 // compiler holds what the builders of all bodies share.
 type compiler struct {

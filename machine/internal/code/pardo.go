@@ -1,6 +1,8 @@
 package code
 
 import (
+	"fmt"
+
 	"pram/lang/ir"
 	"pram/machine/internal/arith"
 )
@@ -59,7 +61,7 @@ func (b *builder) start(s *ir.Pardo, spawn *Spawn, bounds arith.Range, lens []Re
 // range over all cells would have to divide to find each, where rows may have gaps between them.
 // Only a listener or a draw could tell the difference.
 func (b *builder) rowsOf(s *ir.Pardo, cells Reg) []Reg {
-	if s.Cells == nil || !b.compiler.survey.strided || b.options.Observed || b.options.Plain {
+	if s.Cells == nil || !b.compiler.survey.strided || b.options.observed() || b.options.Plain {
 		return nil
 	}
 	gaps, draws := false, false
@@ -129,8 +131,8 @@ func (b *builder) key() Reg {
 	return key
 }
 
-// fork compiles `pardo { }`. Its arms are new processors, but run in their parent's frame.
-func (b *builder) fork(s *ir.Fork) {
+// fork compiles `pardo { }`. Its arms are new processors, but run in their parent's frame. Without names, they are numbered.
+func (b *builder) fork(s *ir.Fork, names []string) {
 	if len(s.Arms) == 0 {
 		return
 	}
@@ -144,7 +146,10 @@ func (b *builder) fork(s *ir.Fork) {
 	self, context, alone, slots := b.self, b.context, b.mode.alone, b.slots.used
 	for k, block := range s.Arms {
 		b.self, b.mode.alone = &Processor{Up: self}, false
-		b.context = &Context{Up: context, Arm: int64(k), Arms: int64(len(s.Arms))}
+		b.context = &Context{Up: context, Arm: int64(k), Arms: int64(len(s.Arms)), Name: fmt.Sprint("arm ", k+1)}
+		if names != nil {
+			b.context.Name = names[k]
+		}
 		arm := func() { b.scoped(block) }
 		if results[k] != nil {
 			arm = func() { b.armWithResult(block, results[k], heirs[k]) }

@@ -102,7 +102,7 @@ func (b *builder) line(calls *ir.Proc) int {
 
 // enter follows the statement that takes a call's step. Until leave, all that is written is inside the call.
 func (b *builder) enter(proc *ir.Proc, args [][]Reg) (leave func()) {
-	if !b.options.Observed || b.mode.outside {
+	if !b.options.observed() || b.mode.outside {
 		return func() {}
 	}
 	s, outer := b.block[len(b.block)-1], b.mode.within

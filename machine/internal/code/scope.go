@@ -131,13 +131,13 @@ func (b *builder) hold(v *ir.Var, regs []Reg) (held []Reg) {
 	case v.Mutable && !v.Borrowed && !b.inCell(v):
 		held = each(b.describe(v.Type), b.variable)
 		b.move(held, regs, true)
-	case b.options.Observed && v.Global && v.Data && !v.Type.IsArray(): // a listener tells these apart by their registers
+	case b.options.observed() && v.Global && v.Data && !v.Type.IsArray(): // a listener tells these apart by their registers
 		held = b.slotsFor(v.Type)
 		b.move(held, regs, true)
 	default:
 		held = b.keep(regs...)
 	}
-	if b.options.Observed && v.Name != "" {
+	if b.options.observed() && v.Name != "" {
 		b.declares = append(b.declares, Binding{Var: v, Operand: Operand{Type: v.Type, Regs: held}})
 	}
 	return held
@@ -181,7 +181,7 @@ func (b *builder) newCell(v *ir.Var, first []Reg) Reg {
 func (b *builder) emitDeclare(array allocation, d *Declaration) {
 	b.reg(array.address).Origin.Declaration = d
 	key := Zero
-	if b.options.Observed && !d.Var.Global {
+	if b.options.observed() && !d.Var.Global {
 		key = b.key()
 	}
 	b.emit(Op{Kind: Declare, Dst: array.address, Defines: b.choosing == 0, Declaration: d}, key)

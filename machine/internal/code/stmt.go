@@ -100,7 +100,8 @@ func (b Block) Walk(visit func(*Stmt)) {
 type Context struct {
 	Up        *Context
 	Call      diag.Mark
-	Arm, Arms int64 // Arms is 0 for a call
+	Arm, Arms int64  // Arms is 0 for a call
+	Name      string // of the arm's processor
 }
 
 // InArm reports whether the path goes through an arm.

@@ -10,10 +10,15 @@ type survey struct {
 	// A shared scalar needs no cell if only arms share it, and no two arms race for it.
 	usedIn map[*ir.Var]*ir.Pardo // the innermost pardo around its uses
 	raced  map[*ir.Var]bool
+
+	sides map[*ir.Pardo]*sides // nil if no pardo may become arms
 }
 
 func newSurvey(p *ir.Program, o Options) survey {
-	s := survey{strided: o.Kept != nil, keyed: o.Observed, usedIn: map[*ir.Var]*ir.Pardo{}, raced: map[*ir.Var]bool{}}
+	s := survey{strided: o.Kept != nil, keyed: o.observed(), usedIn: map[*ir.Var]*ir.Pardo{}, raced: map[*ir.Var]bool{}}
+	if !o.Heard && !o.Plain {
+		s.sides = map[*ir.Pardo]*sides{}
+	}
 	s.block(p.Main, nil, uses{})
 	for _, proc := range p.Procs {
 		s.block(proc.Body, nil, uses{})
@@ -53,6 +58,10 @@ func (s *survey) visit(node ir.Node, pardo *ir.Pardo, found uses) bool {
 	case *ir.Transfer:
 		s.raced[variableOf(n.Local)], s.raced[variableOf(n.Remote)] = true, true
 	case *ir.Pardo:
+		if arms := sidesOf(n); arms != nil && s.sides != nil {
+			s.sides[n] = arms
+			return s.visit(arms.fork, pardo, found)
+		}
 		for _, e := range []ir.Expr{n.Range.From, n.Range.To, n.Range.By} {
 			ir.Inspect(e, func(node ir.Node) bool { return s.visit(node, pardo, found) })
 		}
@@ -108,5 +117,5 @@ func variableOf(e ir.Expr) *ir.Var {
 // inCell reports whether a variable that is being declared lives in a cell.
 func (b *builder) inCell(v *ir.Var) bool {
 	s := &b.compiler.survey
-	return v.Shared && (v.Global || b.options.Observed || b.options.Plain || s.raced[v] || s.usedIn[v] != b.pardo)
+	return v.Shared && (v.Global || b.options.observed() || b.options.Plain || s.raced[v] || s.usedIn[v] != b.pardo)
 }

@@ -48,9 +48,13 @@ func (b *builder) translate(s ir.Stmt) {
 	case *ir.Continue:
 		b.leaveLoop(b.loop.pass)
 	case *ir.Pardo:
-		b.pardoOver(s)
+		if arms := b.compiler.survey.sides[s]; arms != nil {
+			b.fork(arms.fork, arms.names)
+		} else {
+			b.pardoOver(s)
+		}
 	case *ir.Fork:
-		b.fork(s)
+		b.fork(s, nil)
 	case *ir.Call:
 		b.callProc(s)
 	case *ir.Return:

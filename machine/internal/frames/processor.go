@@ -93,7 +93,7 @@ func (p Processor) Name(node int) string {
 	for frame := range p.Lineage() {
 		for c := frame.Stmt.Context; c != nil; c = c.Up {
 			if c.Arms > 0 {
-				parts = append(parts, fmt.Sprint("arm ", c.Arm+1))
+				parts = append(parts, c.Name)
 			}
 		}
 		switch index := frame.Page.Body.Index; {
