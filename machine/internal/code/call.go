@@ -131,6 +131,9 @@ func (b *builder) invoke(proc *ir.Proc, args [][]Reg, o outcome, fresh Reg) {
 	}
 	spawn := &Spawn{Body: c.procs[which], Results: o.regs(), Depth: b.inlined + 1}
 	for k, param := range proc.Params {
+		if param.Borrowed {
+			b.reg(args[k][0]).Origin.borrowed = true
+		}
 		if param.Borrowed || param.Type.IsArray() {
 			spawn.Lent = append(spawn.Lent, Operand{param.Type, args[k], param.Borrowed})
 		}

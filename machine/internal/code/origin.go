@@ -13,6 +13,7 @@ type Origin struct {
 	Declaration *Declaration
 	Unknown     bool // it came as an argument or a result, and may be an older array
 	Param       bool // it came as an argument
+	borrowed    bool // it is the cell of a scalar that some proc gets as a param
 	age         int
 	sources     []*Origin // all that calls pass for a param, directly or not; nil if that cannot be told
 }
@@ -27,8 +28,10 @@ func (c *compiler) newOrigin(t ir.Type, owner *Processor) *Origin {
 	return o
 }
 
-// IsScalar reports whether it is known to be a shared scalar, which has no other name.
-func (o *Origin) IsScalar() bool { return o.Declaration != nil && !o.Declaration.Var.Type.IsArray() }
+// IsScalar reports whether it is known to be a shared scalar that has no other name.
+func (o *Origin) IsScalar() bool {
+	return o.Declaration != nil && !o.Declaration.Var.Type.IsArray() && !o.borrowed
+}
 
 // MayMeet reports whether two origins, in whatever frames, can be the same array.
 func (o *Origin) MayMeet(other *Origin) bool {
