@@ -95,8 +95,11 @@ func (fn *function) combine(w write) {
 		switch merge := judge.Merge(policy, w.op.Access, kind); {
 		case merge != nil:
 			fn.spend(mergeEffort)
-			result = fn.merged(merge, old, value)
-			f.Store(cell, result)
+			if result = fn.merged(merge, old, value); kind == ir.FloatKind && policy != judge.Sum {
+				f.If(old.FEqual(value).Not(), func() { f.Store(cell, result) }) // of two zeros, the first stays
+			} else {
+				f.Store(cell, result)
+			}
 		case wins != wasm.Value{}:
 			fn.spend(mergeEffort)
 			f.If(wins.IsSet(), func() { f.Store(cell, value) })

@@ -31,6 +31,8 @@ func Merge(policy Policy, write *code.Access, kind ir.Kind) *arith.Op {
 	return nil
 }
 
+const negativeZero = math.MinInt64
+
 // piece is the lanes from..<to of one of the step's writes.
 type piece struct{ record, from, to int32 }
 
@@ -62,6 +64,13 @@ func (j *Judge) combine(policy Policy, collided bool) Fault {
 		differ = collided && (c.disagree() || j.addsMeet())
 	} else {
 		differ = c.pick()
+	}
+	if collided && !j.rules.orderMattersTo(policy) && slices.ContainsFunc(s.Writes, (*Record).hasNegativeZero) {
+		if err := j.cut(true); err != nil {
+			return Fault{err, s.Roster.First()}
+		}
+		c.pieces = j.pieces
+		c.breakTies()
 	}
 	if s.timed() && collided {
 		if differ && policy == Common {
@@ -161,6 +170,34 @@ func (c *combiner) pick() bool {
 	return true
 }
 
+func (r *Record) hasNegativeZero() bool {
+	for field, words := range r.Fields() {
+		if r.Access.Type.Kind(field) == ir.FloatKind && slices.Contains(words[:r.Cells.N], negativeZero) {
+			return true
+		}
+	}
+	return false
+}
+
+// breakTies gives each cell the first of the values that equal its own. They may differ in the sign of a zero.
+func (c *combiner) breakTies() {
+	for _, p := range slices.Backward(c.pieces) {
+		r, offsets := c.open(p)
+		c.effort += 10 * int64(len(offsets))
+		for k, at := range slices.Backward(offsets) {
+			ties := true
+			for field, words := range r.Fields() {
+				ties = ties && SameWord(r.Access.Type.Kind(field), r.Cells.Array.Field(field)[at], words[int(p.from)+k])
+			}
+			for field, words := range r.Fields() {
+				if ties {
+					r.Cells.Array.Field(field)[at] = words[int(p.from)+k]
+				}
+			}
+		}
+	}
+}
+
 func (c *combiner) scatter(p piece, scatter func(to, src []int64, at []int32)) {
 	r, offsets := c.open(p)
 	for field, words := range r.Fields() {
@@ -192,7 +229,7 @@ func (c *combiner) sum() Fault {
 		for field := range r.Fields() {
 			cells, nothing := r.Cells.Array.Field(field), int64(0)
 			if r.Access.Type.Kind(field) == ir.FloatKind {
-				nothing = arith.Word(math.Copysign(0, -1)) // adding to it changes no value, not even a zero
+				nothing = negativeZero // adding to it changes no value, not even a zero
 			}
 			for k := 0; k < r.Cells.N && !r.adds(); k++ {
 				cells[r.Cells.Offset(k)] = nothing
