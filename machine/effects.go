@@ -132,25 +132,32 @@ type printedLine struct {
 func (m *Machine) print(items []code.Item, who frames.Processor, read func(code.Reg) int64) *diag.Error {
 	p, limit := &m.printer, m.config.Limits.Print
 	from := len(p.text)
+	text, fits := m.line(p.text, items, read, limit-p.total)
+	if p.text, p.total = text, p.total+int64(len(text)-from); !fits {
+		return budget.Exceeded("print", limit)
+	}
+	p.lines = append(p.lines, printedLine{who, from, len(text)})
+	return m.meter.Spend(0)
+}
+
+// line appends what a print writes, and reports whether it fits in some bytes.
+func (m *Machine) line(text []byte, items []code.Item, read func(code.Reg) int64, room int64) (longer []byte, fits bool) {
+	from := len(text)
 	for i, item := range items {
 		if i > 0 {
-			p.text = append(p.text, ' ')
+			text = append(text, ' ')
 		}
-		if p.text = append(p.text, item.Text...); item.Value.Regs == nil {
+		if text = append(text, item.Text...); item.Value.Regs == nil {
 			continue
 		}
 		v := m.valueOf(item.Value, read)
-		if itemsOf(v) > limit-p.total-int64(len(p.text)-from) {
-			return budget.Exceeded("print", limit)
+		if itemsOf(v) > room-int64(len(text)-from) {
+			return text, false
 		}
-		p.text = append(p.text, v.Printed(int(limit))...)
+		text = append(text, v.Printed(int(m.config.Limits.Print))...)
 	}
-	p.text = append(p.text, '\n')
-	p.lines = append(p.lines, printedLine{who, from, len(p.text)})
-	if p.total += int64(len(p.text) - from); p.total > limit {
-		return budget.Exceeded("print", limit)
-	}
-	return m.meter.Spend(200 + 10*int64(len(p.text)-from))
+	m.meter.Add(200 + 10*int64(len(text)+1-from))
+	return append(text, '\n'), int64(len(text)-from) < room
 }
 
 // itemsOf is how many innermost items the text of v has, counting empty rows.
@@ -185,11 +192,18 @@ func (p *printer) flush(w io.Writer, inOrder bool, meter *budget.Meter) *diag.Er
 			text = append(text, p.text[line.from:line.to]...)
 		}
 	}
-	if p.text, p.lines = p.text[:0], p.lines[:0]; p.total <= p.shown {
+	p.text, p.lines = p.text[:0], p.lines[:0]
+	return p.write(w, text, meter)
+}
+
+// write shows the last bytes of the total, unless an earlier start has.
+func (p *printer) write(w io.Writer, text []byte, meter *budget.Meter) *diag.Error {
+	fresh := min(p.total-p.shown, int64(len(text)))
+	if fresh <= 0 {
 		return nil
 	}
 	const writeEffort = 2000
 	meter.Add(writeEffort)
-	_, err := w.Write(text)
+	_, err := w.Write(text[int64(len(text))-fresh:])
 	return asDiag(err)
 }

@@ -333,5 +333,7 @@ func FuzzEngine(f *testing.F) {
 		checkReference(t, generate(seed, false), seed)
 		checkShortcuts(t, orderly(seed), seed)
 		checkSession(t, orderlyEntries(seed), seed)
+		checkShortcuts(t, tallying(seed), seed)
+		checkShortcuts(t, posting(seed), seed)
 	})
 }

@@ -161,6 +161,8 @@ func (m *Machine) attempt(frame *eval.Frame, stmt *code.Stmt, c *candidate, unti
 		m.profile.share(o.Shared)
 		frame.Goto(o.Next)
 		m.meter.Add(o.Effort)
+		m.printer.total += int64(len(o.Printed))
+		err = m.printer.write(m.config.Print, o.Printed, m.meter)
 	}
 	if o.Doubted && (o.Stuck || o.Verdict == compiled.Failed) && !slices.Contains(s.doubted, c) {
 		s.doubted = append(s.doubted, c)
@@ -181,7 +183,7 @@ func (m *Machine) attempt(frame *eval.Frame, stmt *code.Stmt, c *candidate, unti
 	default:
 		c.wait = 0
 	}
-	return o.Verdict == compiled.Done, nil
+	return o.Verdict == compiled.Done, err
 }
 
 // forgiveDoubts ends the wait of such candidates, once lock-step has seen a concurrent read.
@@ -202,6 +204,12 @@ func (m *Machine) compiler() *compiled.Engine {
 			Declare: func(d *code.Declaration, bounds []int64) *Array {
 				address, _ := m.declareOne(d.Var, m.about(d), bounds, nil) // it has made sure of the room
 				return m.heap.ArrayAt(address)
+			},
+			Line: func(text []byte, items []code.Item, read func(code.Reg) int64) ([]byte, bool) {
+				if m.config.Print == nil {
+					return nil, true
+				}
+				return m.line(text, items, read, m.config.Limits.Print-m.printer.total-int64(len(text)))
 			},
 			Look: func(steps, work int64) *diag.Error {
 				s.ahead.steps, s.ahead.work = steps, work

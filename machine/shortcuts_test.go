@@ -44,6 +44,8 @@ func TestALongRunTakesTheCheaperWay(t *testing.T) {
 		{"var A: int[9]\nfor r in 0..<10^6 { pardo { A[0] = A[1 + r % 8]; A[1 + r % 8] = A[0] + 1 } }", 5e7, 1e6},
 		{"model crcw-common\nvar found = false\nproc f(k) { if k < 9 { found = true } else { var s = 0; while s < k { s += 1 }; pardo { f(k / 9); f(k - k / 9) } } }\nf(10^5)", 5e7, 1e7},
 		{"proc f(k) { if k > 1 { let h = random(1, k - 1); pardo side in 0..1 { if side == 0 { f(h) } else { f(k - h) } } } }\nf(2^18)", 5e7, 1e6},
+		{"model crcw-max\nvar deepest = 0\nproc f(k, d) { if k < 9 { deepest = max(deepest, d) } else { var s = 0; while s < k { s += 1 }; pardo { f(k / 9, d + 1); f(k - k / 9, d + 1) } } }\nf(10^5, 0)", 5e7, 1e7},
+		{"proc f(k) { if k > 9 { var s = 0; while s < k { s += 1 }; if k > 999 { print(k) }; pardo { f(k / 9); f(k - k / 9) } } }\nf(10^5)", 5e7, 1e7},
 	} {
 		m, err := New(compile(t, c.source), Config{})
 		require.NoError(t, err)

@@ -33,12 +33,13 @@ func (fn *function) arms(s *code.Stmt) {
 	f, g, outer := fn.f, &fn.unit.globals, fn.arm
 	fn.tick()
 	start, latest := f.Let(fn.clock.Value), f.Local(false)
+	inRounds := fn.sideBySide()
 	if outer == nil {
 		f.Set(g.calm, start)
 	}
 	fn.eachArm(s, func(k int, run func()) {
 		f.Set(fn.clock, start)
-		if run(); k > 0 { // one more processor is active for as long as both this arm and an earlier one are
+		if inRounds(run); k > 0 { // one more processor is active for as long as both this arm and an earlier one are
 			fn.report(change{processors, start, wasm.Int(1)}, change{processors, latest.Min(fn.clock.Value), wasm.Int(-1)})
 			f.Set(fn.clock, latest.Max(fn.clock.Value))
 		}
@@ -52,7 +53,7 @@ func (fn *function) arms(s *code.Stmt) {
 // eachArm keeps the arms apart, and lets the caller write what comes before and after each.
 func (fn *function) eachArm(s *code.Stmt, around func(k int, run func())) {
 	for k, arm := range s.Blocks {
-		if polls(fn.body, arm, slices.Concat(s.Blocks[k+1:]...)) {
+		if fn.polls(arm, slices.Concat(s.Blocks[k+1:]...)) {
 			fn.f.Trap()
 		}
 	}

@@ -12,7 +12,8 @@
 // A unit is one loop, call or pardo of a lone processor. The files arms.go and plan.go say how it keeps
 // processors apart, read.go and company.go how it judges reads, and shape.go, tape.go and timeline.go how it
 // counts. Others are about procs (call.go), children that must take turns (unfold.go), arms that swap cells (swap.go),
-// shared sums and flags (tally.go), processors that wait for others (wait.go), and profiles (profile.go).
+// shared sums and flags (tally.go), what must keep the order of the steps (errand.go and inbox.go),
+// processors that wait for others (wait.go), and profiles (profile.go).
 package compiled
 
 import (
@@ -42,6 +43,8 @@ type Options struct {
 
 	// Declare makes an array for the lone processor, given its first indices and then its lengths.
 	Declare func(d *code.Declaration, bounds []int64) *heap.Array
+	// Line appends what a print writes to the unit's earlier lines, and reports whether all are within the limit.
+	Line func(text []byte, items []code.Item, read func(code.Reg) int64) ([]byte, bool)
 	// Look is told how far an attempt has come, and fails if the run is interrupted. Other cores ask Interrupted.
 	Look        func(steps, work int64) *diag.Error
 	Interrupted func() bool
@@ -129,6 +132,7 @@ type Outcome struct {
 	Next    int // the statement at which the frame goes on; that may be a later pass of the same loop
 	Costs   Costs
 	Shared  []Shared
+	Printed []byte
 	Stuck   bool // the pass that it has stopped at is one that failed
 	Doubted bool // the last failure was for reads that may have been concurrent
 
@@ -154,7 +158,8 @@ func (e *Engine) Run(r *Request) (o Outcome) {
 			a.allowed = min(r.Effort, r.Waste-o.Wasted)
 		}
 		if a.run(&o) {
-			e.options.Judge.Needs.ConcurrentReads = e.options.Judge.Needs.ConcurrentReads || !v.mindsReads && r.Node < 0
+			needs := &e.options.Judge.Needs
+			needs.ConcurrentReads = needs.ConcurrentReads || (!v.mindsReads || a.readTogether) && r.Node < 0
 			o.Effort += a.effort()
 			break
 		}
@@ -308,7 +313,7 @@ func (a *attempt) run(o *Outcome) bool {
 	e, u, r, m := a.engine, a.unit, a.request, a.memory
 	room := e.options.Heap.Memory.Room()
 	logBytes := min(room/4, wasm.MemoryBytes-logsAt)
-	a.bookRoom = room / 3
+	a.bookRoom, a.errands = room/3, make([]batches, len(u.instances))
 	e.attempt, e.shadowed = a, e.shadowed || u.shadowed()
 	e.arena.reset((room - logBytes) * 2 / int64(u.withShadow(2)))
 	e.timeline.begin(r.Clock, e.options.Procs)
@@ -345,8 +350,9 @@ func (a *attempt) run(o *Outcome) bool {
 		}
 		return false
 	}
-	a.unproved = u.variant.keepsTallies && *m.word(e.options.tallyWitnessAt()) == 0
-	if o.Useful = a.effort() - before; a.unproved || *m.word(doubtAt) != 0 || !a.repay(e.timeline.costs) {
+	printed, ok := a.runErrands()
+	a.unproved = ok && u.writesTallies() && *m.word(e.options.tallyWitnessAt()) == 0
+	if o.Useful = a.effort() - before; !ok || a.unproved || *m.word(doubtAt) != 0 || !a.repay(e.timeline.costs) {
 		a.safePasses = 0
 		return false
 	}
@@ -355,6 +361,6 @@ func (a *attempt) run(o *Outcome) bool {
 	} else {
 		*r.Compute = arith.Float(*m.word(computeAt))
 	}
-	o.Next, o.Costs, o.Shared, o.Overhead = int(next), e.timeline.costs, a.profile(r.Counts), a.effort()-o.Useful
+	o.Next, o.Costs, o.Shared, o.Printed, o.Overhead = int(next), e.timeline.costs, a.profile(r.Counts), printed, a.effort()-o.Useful
 	return true
 }

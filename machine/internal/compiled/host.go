@@ -28,19 +28,22 @@ type attempt struct {
 	request *Request
 	memory  memory
 	loans   []loan
+	errands []batches // by instance
 
-	passes     int64 // that the unit's loop may begin
-	safePasses int64 // that it has finished within the limits
-	allowed    int64 // effort
-	bookRoom   int64 // bytes, for the timelines
-	undoubted  int64 // the effort before the first doubt
-	fuel       atomic.Int64
-	stopped    atomic.Bool
-	probing    bool // from the start
-	overLimit  bool // of steps or work
-	tired      bool
-	unproved   bool // it ended with no witness that two writes to a tally came in one step
-	err        *diag.Error
+	passes       int64 // that the unit's loop may begin
+	safePasses   int64 // that it has finished within the limits
+	allowed      int64 // effort
+	bookRoom     int64 // bytes, for the timelines
+	undoubted    int64 // the effort before the first doubt
+	fuel         atomic.Int64
+	posted       atomic.Int64 // counts the errands
+	stopped      atomic.Bool
+	probing      bool // from the start
+	overLimit    bool // of steps or work
+	tired        bool
+	unproved     bool // it ended with no witness that two writes to a tally came in one step
+	readTogether bool // two processors read an inbox in one step, through one reference
+	err          *diag.Error
 }
 
 const failed = -1
@@ -59,7 +62,12 @@ func (a *attempt) answer(instance int, in [wasm.HostArgs]int64) int64 {
 // serve answers an instance. Only the first, which runs the entry, may settle the timeline.
 func (a *attempt) serve(instance int, in [wasm.HostArgs]int64) (result, fault int64) {
 	e, d, core := a.engine, a.engine.desks[instance], coresAt+max(instance-1, 0)*coreBytes
-	hear := func(end int64) { d.timeline.hear(a.memory.words(core+eventsAt, (int(end)-core-eventsAt)/8)) }
+	hear := func(end int64) {
+		if batch := d.timeline.hear(a.memory.words(core+eventsAt, (int(end)-core-eventsAt)/8)); batch != nil {
+			a.errands[instance] = append(a.errands[instance], batch)
+			a.posted.Add(int64(len(batch)))
+		}
+	}
 	switch s := service(in[0]); s {
 	case poll:
 		a.fuel.Add(in[1])
@@ -144,7 +152,10 @@ func (a *attempt) mustStop(instance int) (fault int64) {
 }
 
 // overbooked happens in a long arm: none of its steps can be settled until the other arms have run.
-func (a *attempt) overbooked() bool { return a.engine.booked.Load() > a.bookRoom }
+func (a *attempt) overbooked() bool {
+	const errandBytes = 48 // with the copies that sorting makes
+	return a.engine.booked.Load()+errandBytes*a.posted.Load() > a.bookRoom || a.posted.Load() > mostErrands
+}
 
 func (a *attempt) mustGiveUp() bool { return a.overbooked() || a.engine.options.Interrupted() }
 
@@ -179,6 +190,7 @@ func (a *attempt) share(kernel *wasm.Func, tasks int) (light, fault int64) {
 	for _, d := range a.engine.desks[1:] {
 		d.timeline.branchOff(a.engine.timeline)
 	}
+	var errandsOf [maxTasks]batches
 	crew.Share(maxCores, tasks, func(core, task int) {
 		if a.stopped.Load() {
 			return
@@ -189,7 +201,11 @@ func (a *attempt) share(kernel *wasm.Func, tasks int) (light, fault int64) {
 		} else {
 			a.fuel.Add(fuel)
 		}
+		errandsOf[task], a.errands[1+core] = a.errands[1+core], nil
 	})
+	for _, list := range errandsOf[:tasks] {
+		a.errands[0] = append(a.errands[0], list...)
+	}
 	for _, d := range a.engine.desks[1:] {
 		a.engine.timeline.absorb(&d.timeline)
 	}

@@ -30,7 +30,7 @@ func reportOf(task wasm.Value) wasm.Value {
 // each other's marks.
 func (fn *function) mayShare() bool {
 	u := fn.unit
-	return fn.arm == nil && fn.team == nil && u.options.Crew.Size() > 1 && (!u.marked || !u.variant.mindsReads) && !u.variant.keepsTallies
+	return fn.arm == nil && fn.team == nil && u.options.Crew.Size() > 1 && (!u.marked || !u.variant.mindsReads) && !u.writesTallies()
 }
 
 // kernel is a function of a task, the number of tasks, and the address of a core's block. The last is 0 if
@@ -213,6 +213,7 @@ func (fn *function) spreadArms(s *code.Stmt, company company) (takeIn []func() [
 		f, g := k.f, &k.unit.globals
 		k.inheritGlobals()
 		k.clock, k.depth = f.Var(k.inherit(fn.clock.Value, false)), k.inherit(fn.depth, false)
+		f.Set(g.round, k.inherit(g.round.Value, false))
 		f.If(f.Param(2).IsSet(), func() {
 			start, limit := k.logRoom()
 			f.Set(g.log, start)
@@ -235,7 +236,7 @@ func (k *kernel) runArm(s *code.Stmt, task int, company company) (takeIn func() 
 	}
 	claims, results := k.claiming(s, task, company), slices.DeleteFunc(touched(k.body, all, true), isOwn)
 	reported := func(fn *function, claims []claim) []wasm.Var {
-		vars := []wasm.Var{fn.clock}
+		vars := []wasm.Var{fn.clock, fn.unit.globals.round}
 		for _, r := range results {
 			vars = append(vars, fn.variable(regOf{fn.body, r}))
 		}

@@ -50,7 +50,7 @@ func (fn *function) operation(op *code.Op, failed func()) {
 		fn.unit.refused = fn.unit.refused || fn.team != nil || fn.arm != nil
 		fn.f.Store(fixed(computeAt), wasm.FAdd.Of(fixed(computeAt).Load(true), fn.get(op.In[0])))
 	case code.Print:
-		fn.f.Trap()
+		fn.print(op)
 	case code.NodeID:
 		fn.set(op.Dst, fixed(nodeAt).Word())
 	}
@@ -114,7 +114,7 @@ func (fn *function) locate(op *code.Op) {
 		u.refused = true
 	}
 	if u.variant.onNode && !u.declared[origin] && (origin.Declaration == nil || origin.Declaration.Var.Global) {
-		k := slices.IndexFunc(u.inputs, func(in input) bool { return in.of.body.Regs[in.of.reg].Origin == origin })
+		k := u.inputOf(origin)
 		owned := fixed(inputAt(max(k, 0)))
 		fn.f.TrapIf(fn.get(op.Dst).Sub(owned.Plus(8).Word()).Below(owned.Plus(16).Word()).Not())
 		u.refused = u.refused || k < 0 || u.inputs[k].output
@@ -150,6 +150,8 @@ func (fn *function) store(op *code.Op) {
 		}
 	}
 	switch {
+	case fn.unit.isInbox(w.origin):
+		fn.leaveErrands(errandSite{op, w.origin}, fn.firstRound(), w.values)
 	case fn.unit.isTally(w.origin) && !w.origin.Owner.Under(fn.stmt.Self):
 		fn.writeToTally(w)
 	case fn.hold != nil:

@@ -59,7 +59,7 @@ func (o *Options) tallyWitnessAt() int {
 }
 
 func (u *unit) isTally(origin *code.Origin) bool {
-	return u.variant.keepsTallies && slices.Contains(u.tallies, origin)
+	return u.variant.keepsTallies && slices.Contains(u.tallies, origin) || u.isInbox(origin)
 }
 
 // writeToTally traps unless every partial sum, in any order, would fit.
@@ -79,5 +79,8 @@ func (fn *function) writeToTally(w write) {
 	fn.land(w)
 }
 
+// writesTallies reports whether processors write to tallies themselves, and not only to inboxes.
+func (u *unit) writesTallies() bool { return u.variant.keepsTallies && len(u.tallies) > 0 }
+
 // mayTally reports whether the unit has tallies that it does not treat as such yet.
-func (u *unit) mayTally() bool { return len(u.tallies) > 0 && !u.variant.keepsTallies }
+func (u *unit) mayTally() bool { return len(u.tallies)+len(u.inboxes) > 0 && !u.variant.keepsTallies }

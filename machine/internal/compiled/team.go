@@ -129,7 +129,7 @@ func touched(body *code.Body, phases []*phase, onlySet bool) (regs []code.Reg) {
 // outermost writes a phase whose parent has a clock, and moves that on.
 func (fn *function) outermost(fam *family, ph *phase) {
 	f, u := fn.f, fn.unit
-	if polls(fn.body, ph.block, ph.block) {
+	if fn.polls(ph.block, ph.block) {
 		f.TrapIf(wasm.Int(1).Less(fam.count))
 	}
 	sh := u.shapers.begin()

@@ -35,6 +35,8 @@ const (
 	processors = iota
 	cells
 	accounts
+	errands // which it only passes on
+
 	kindBits = 2
 )
 
@@ -97,14 +99,19 @@ func (l *timeline) begin(now, procs int64) {
 }
 
 // hear takes the events that compiled code has left: a word for the time and the kind, and one for the amount.
-func (l *timeline) hear(events []int64) {
+// It returns the errands among them.
+func (l *timeline) hear(events []int64) (list []errand) {
 	for ; len(events) >= 2; events = events[2:] {
-		if what, t := int(events[0]&(1<<kindBits-1)), events[0]>>kindBits; what == accounts {
+		switch what, t := int(events[0]&(1<<kindBits-1)), events[0]>>kindBits; what {
+		case accounts:
 			*l.active.entry(t - l.first) |= uint64(events[1])
-		} else {
+		case errands:
+			list = append(list, errand{t, events[1]})
+		default:
 			l.change(what, t, events[1])
 		}
 	}
+	return list
 }
 
 func (l *timeline) change(what int, t, by int64) {

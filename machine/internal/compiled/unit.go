@@ -18,9 +18,11 @@ type unit struct {
 	// What the statement holds.
 	writes, armWrites []*code.Origin
 	tallies           []*code.Origin
+	inboxes           map[*code.Origin]bool // true of those that only grow
 	declared          map[*code.Origin]bool
 	moments           map[int]moment
 	speculates        bool // some processors run after others that could have waited for them
+	prints            bool // in arms, and it is no loop
 	refused           bool
 
 	inputs       []input
@@ -36,6 +38,7 @@ type unit struct {
 	shapeBytes   int
 	kernels      []*wasm.Func
 	applied      []*arith.Op
+	errands      []errandSite
 	numbered     []*code.Stmt
 	declarations []*code.Declaration
 
@@ -87,6 +90,7 @@ type globals struct {
 	teams  wasm.Var // counts the phases that it has begun in arms
 	serial wasm.Var
 	swing  wasm.Var // the sum of the sizes of all that was added to tallies
+	round  wasm.Var // the earliest time of the running arm's next line
 
 	log, logLimit wasm.Var // the room for logs
 	tape, bits    wasm.Var // of the child that is running
@@ -106,7 +110,7 @@ func newUnit(o *Options, main *code.Body, v variant, tangled map[tangle]bool, kn
 	}
 	u.shapers = shapers{map[*code.Body]*shaper{}, u.profiler}
 	g := &u.globals
-	for _, global := range []*wasm.Var{&g.fuel, &g.polls, &g.core, &g.events, &g.calm, &g.passes, &g.births, &g.teams, &g.serial, &g.swing, &g.log, &g.logLimit, &g.tape, &g.bits, &g.rivals, &g.rivalsEnd, &g.gapStart, &g.gapSize} {
+	for _, global := range []*wasm.Var{&g.fuel, &g.polls, &g.core, &g.events, &g.calm, &g.passes, &g.births, &g.teams, &g.serial, &g.swing, &g.round, &g.log, &g.logLimit, &g.tape, &g.bits, &g.rivals, &g.rivalsEnd, &g.gapStart, &g.gapSize} {
 		*global = u.module.Global(false)
 	}
 	if u.survey(); u.refused || len(u.inputs) > maxInputs {
@@ -187,12 +191,15 @@ func (u *unit) survey() {
 				}
 			case code.Declare:
 				u.declared[body.Regs[op.Dst].Origin] = true
+			case code.Print:
+				u.prints = u.prints || arm != nil && root.stmt.Kind != code.Loop
 			case code.Home, code.Tile:
 				u.refused = true
 			}
 		})
 	})
 	u.moments, u.tallies = findMoments(root), findTallies(root, u.options)
+	u.inboxes = u.findInboxes()
 }
 
 func (u *unit) shadowed() bool { return u.marked || u.stamped }
@@ -226,6 +233,11 @@ func (u *unit) input(of regOf) *input {
 	return &u.inputs[at]
 }
 
+// inputOf is the number of the first input that points into an array, or -1.
+func (u *unit) inputOf(origin *code.Origin) int {
+	return slices.IndexFunc(u.inputs, func(in input) bool { return in.of.body.Regs[in.of.reg].Origin == origin })
+}
+
 func (u *unit) share(r code.Reg, sets bool) {
 	body := u.variant.body
 	if about := &body.Regs[r]; about.Class == code.Stored && (r < u.variant.stmt.Born || about.Inherited) {
@@ -249,7 +261,7 @@ func (u *unit) writeEntry() {
 	u.entry = u.module.Entry(1, 1)
 	fn, f, g, root := u.newFunction(u.entry, u.variant.body), u.entry, &u.globals, u.variant.stmt
 	f.Set(g.passes, f.Param(0).Value)
-	for global, word := range map[*wasm.Var]int{&g.fuel: fuelAtOnce, &g.core: coresAt, &g.events: coresAt + eventsAt, &g.log: logsAt, &g.calm: -1, &g.swing: 0} {
+	for global, word := range map[*wasm.Var]int{&g.fuel: fuelAtOnce, &g.core: coresAt, &g.events: coresAt + eventsAt, &g.log: logsAt, &g.calm: -1, &g.swing: 0, &g.round: 0} {
 		f.Set(*global, wasm.Int(word))
 	}
 	u.forgetRivals(f)

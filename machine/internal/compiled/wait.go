@@ -11,9 +11,10 @@ import (
 // takes seconds. So it traps at once where the text suggests such a loop.
 
 // polls reports whether a loop among some statements reads a shared scalar that some others write.
-func polls(body *code.Body, readers, writers code.Block) (found bool) {
+func (fn *function) polls(readers, writers code.Block) (found bool) {
+	body := fn.body
 	watched := slices.DeleteFunc(contested(body, readers), func(origin *code.Origin) bool {
-		return !origin.IsScalar() || !writesIn(body, writers, origin, map[bodyWindow]bool{})
+		return !origin.IsScalar() || fn.unit.inboxes[origin] || !writesIn(body, writers, origin, map[bodyWindow]bool{})
 	})
 	for k := 0; k < len(readers) && len(watched) > 0; k++ {
 		Reach(body, readers[k], func(body *code.Body, loop *code.Stmt, _ *code.Processor) {
