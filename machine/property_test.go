@@ -335,5 +335,6 @@ func FuzzEngine(f *testing.F) {
 		checkSession(t, orderlyEntries(seed), seed)
 		checkShortcuts(t, tallying(seed), seed)
 		checkShortcuts(t, posting(seed), seed)
+		checkShortcuts(t, lending(seed), seed)
 	})
 }

@@ -32,19 +32,6 @@ func tallying(seed uint64) string {
 	return g.text.String()
 }
 
-func TestALambdaSeesASharedSumAsItIsInEachStep(t *testing.T) {
-	checkShortcuts(t, `proc apply(f, k) { if k == 0 { return 0 }; return apply(f, k - 1) + f(k) }
-		output count = 0
-		output seen = 0
-		proc both(f, k) { if k > 0 { both(f, k - 1) } else { pardo { for i in 0..9 { count += 1 }; for i in 0..9 { count += 1 }; seen = f(0) } } }
-		proc own() { var sum = 0; pardo { for i in 0..9 { sum += 1 }; for i in 0..9 { sum += 1 }; seen += apply(x => sum, 2) } }
-		both(x => count, 1)
-		own()`, sumSeed)
-}
-
-// sumSeed is one for which modelFor picks the sum policy.
-const sumSeed = 7
-
 func TestShortcutsChangeNoSharedSumOrFlag(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(2 * generated) {
