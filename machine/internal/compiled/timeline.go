@@ -3,7 +3,6 @@ package compiled
 import (
 	"math"
 	"sync/atomic"
-	"unsafe"
 )
 
 // Costs are what some steps add to a report.
@@ -40,58 +39,12 @@ const (
 	kindBits = 2
 )
 
-const pageSteps = 1024
-
-// book has an entry for each time. Its pages exist only where one has been made.
-type book[T int32 | uint64] struct {
-	pages, spare []*[pageSteps]T
-	blank        *[pageSteps]T
-	bytes        *atomic.Int64 // of the pages that all books have made
-}
-
 func newTimeline(bytes *atomic.Int64) timeline {
 	return timeline{changes: [2]book[int32]{{bytes: bytes}, {bytes: bytes}}, active: book[uint64]{bytes: bytes}}
 }
 
-func (b *book[T]) entry(at int64) *T {
-	number := int(uint64(at) / pageSteps)
-	if number >= len(b.pages) || b.pages[number] == nil {
-		b.extend(number)
-	}
-	return &b.pages[number][uint64(at)%pageSteps]
-}
-
-func (b *book[T]) extend(number int) {
-	b.pages = append(b.pages, make([]*[pageSteps]T, max(number+1-len(b.pages), 0))...)
-	if last := len(b.spare) - 1; last >= 0 {
-		b.pages[number], b.spare = b.spare[last], b.spare[:last]
-	} else {
-		b.pages[number] = new([pageSteps]T)
-		b.bytes.Add(int64(unsafe.Sizeof(*b.pages[number])))
-	}
-}
-
-// head is the first page, and whether that has been written on.
-func (b *book[T]) head() (page *[pageSteps]T, written bool) {
-	if len(b.pages) > 0 && b.pages[0] != nil {
-		return b.pages[0], true
-	}
-	if b.blank == nil {
-		b.blank = new([pageSteps]T)
-	}
-	return b.blank, false
-}
-
-// turn drops the first page, which must be blank again.
-func (b *book[T]) turn() {
-	if page, written := b.head(); written {
-		b.spare = append(b.spare, page)
-	}
-	b.pages = b.pages[min(len(b.pages), 1):]
-}
-
 func (l *timeline) begin(now, procs int64) {
-	l.changes[processors].pages, l.changes[cells].pages, l.active.pages = nil, nil, nil
+	l.changes[processors].chapters, l.changes[cells].chapters, l.active.chapters = nil, nil, nil
 	*l = timeline{
 		costs: Costs{Cells: math.MinInt64}, procs: procs, settled: now, first: now, lastBirth: now,
 		levels: [2]int64{processors: 1}, changes: l.changes, active: l.active,
@@ -118,7 +71,10 @@ func (l *timeline) change(what int, t, by int64) {
 	if what == cells && by > 0 {
 		l.lastBirth = t
 	}
-	entry := l.changes[what].entry(t - l.first)
+	entry := l.changes[what].find(t - l.first)
+	if entry == nil {
+		entry = l.changes[what].entry(t - l.first)
+	}
 	sum := int64(*entry) + by
 	if *entry = int32(sum); sum != int64(int32(sum)) || what == cells && by < 0 && t == l.lastBirth {
 		l.unsure = true
@@ -128,15 +84,15 @@ func (l *timeline) change(what int, t, by int64) {
 // settle counts the steps up to some time, before which nothing will change any more.
 func (l *timeline) settle(until int64) {
 	for l.settled < until {
-		if len(l.changes[processors].pages)+len(l.changes[cells].pages)+len(l.active.pages) == 0 {
+		if len(l.changes[processors].chapters)+len(l.changes[cells].chapters)+len(l.active.chapters) == 0 {
 			l.count(until)
 			l.first = until
 			return
 		}
-		end := min(until, l.first+pageSteps)
+		end := min(until, l.first+chapterSteps)
 		l.read(end)
-		if l.count(end); end == l.first+pageSteps {
-			l.first += pageSteps
+		if l.count(end); end == l.first+chapterSteps {
+			l.first += chapterSteps
 			l.changes[processors].turn()
 			l.changes[cells].turn()
 			l.active.turn()
@@ -144,17 +100,26 @@ func (l *timeline) settle(until int64) {
 	}
 }
 
-// read takes in the entries of the first pages, up to some time, and rubs them out.
+// read takes in the entries of the first chapters, up to some time, and rubs them out.
 func (l *timeline) read(until int64) {
-	p, anyProcessors := l.changes[processors].head()
-	c, anyCells := l.changes[cells].head()
-	a, anyAccounts := l.active.head()
+	if !l.changes[processors].isBegun() && !l.changes[cells].isBegun() && !l.active.isBegun() {
+		return
+	}
+	for from, to := uint64(l.settled-l.first), uint64(until-l.first); from < to; from = (from/pageSteps + 1) * pageSteps {
+		l.readPage(from/pageSteps, from%pageSteps, to-from+from%pageSteps)
+	}
+}
+
+func (l *timeline) readPage(number, from, to uint64) {
+	p, anyProcessors := l.changes[processors].page(number)
+	c, anyCells := l.changes[cells].page(number)
+	a, anyAccounts := l.active.page(number)
 	if !anyProcessors && !anyCells && !anyAccounts {
 		return
 	}
-	for at, end := uint64(l.settled-l.first), min(uint64(until-l.first), pageSteps); at < end; at++ {
+	for at := from; at < min(to, pageSteps); at++ {
 		if p[at]|c[at] != 0 {
-			l.count(l.first + int64(at))
+			l.count(l.first + int64(number*pageSteps+at))
 			l.levels[processors], l.levels[cells], p[at], c[at] = l.levels[processors]+int64(p[at]), l.levels[cells]+int64(c[at]), 0, 0
 		}
 		if a[at] != 0 {
@@ -195,20 +160,4 @@ func (l *timeline) absorb(branch *timeline) {
 		})
 	}
 	l.active.absorb(&branch.active, func(a, b uint64) uint64 { return a | b })
-}
-
-// absorb empties another book into this one.
-func (b *book[T]) absorb(other *book[T], add func(a, b T) T) {
-	b.pages = append(b.pages, make([]*[pageSteps]T, max(len(other.pages)-len(b.pages), 0))...)
-	for number, page := range other.pages {
-		if mine := b.pages[number]; mine == nil {
-			b.pages[number] = page
-		} else if page != nil {
-			for at, entry := range page {
-				mine[at], page[at] = add(mine[at], entry), 0
-			}
-			other.spare = append(other.spare, page)
-		}
-	}
-	other.pages = nil
 }
