@@ -19,7 +19,7 @@ import (
 )
 
 // An endless program is a frame, which says who runs the loop, around a task, which is what each
-// pass does. A task may use the int i, the float x, and the arrays F, Big and Few,
+// pass does. A task may use the int i, the floats x and total, and the arrays F, Big and Few,
 // which are small where the frame must have its OWN.
 func frames() map[string]string {
 	return map[string]string{
@@ -46,6 +46,7 @@ func tasks() []string {
 		"F[0] = 1.5", "Big[i * (len(Big) / 2^17)] = i", "Big[(i * 104729 + floor(x) % 7) * 7919 % len(Big)] += 1",
 		"var T: int[3]", "var T: int[300]", "for k in 0..<0 { }", "pardo k in 0..<i % 3 { }", "pardo { x += 1; { } }", "assert x != 0",
 		"pardo { Few[0] = Few[1]; Few[1] = Few[2]; Few[2] = Few[3]; Few[3] = Few[0] }", "for a in 0..Few[0] { for b in 0..a { for c in 0..b { x /= 1.5 } } }",
+		"pardo { total += x; total += 0.5 }",
 	}
 }
 
@@ -65,7 +66,7 @@ func generateEndless(n int) (all []endless) {
 		frame, task := names[k%len(names)], tasks()[random.IntN(len(tasks()))]
 		flags := []string{"--model", []string{"crcw-priority", "crcw-arbitrary", "crcw-sum"}[random.IntN(3)]}
 		flags = append(flags, [][]string{nil, nil, nil, {"--profile"}, {"--machine", "mesh"}, {"--machine", "ring"}}[random.IntN(6)]...)
-		source := "var F: float[4096] = 1.5\nvar Few: int[4]\n"
+		source := "var F: float[4096] = 1.5\nvar Few: int[4]\nvar total = 0.0\n"
 		if strings.Contains(task, "Big") {
 			source += "var Big: int[2^24]\n"
 		}
@@ -75,7 +76,7 @@ func generateEndless(n int) (all []endless) {
 		if strings.Contains(byName[frame], "OWN") {
 			source = ""
 		}
-		source += strings.NewReplacer("TASK", task, "OWN", "var F: float[8] = 1.5; var Big: int[8]; var Few: int[4]").Replace(byName[frame])
+		source += strings.NewReplacer("TASK", task, "OWN", "var F: float[8] = 1.5; var Big: int[8]; var Few: int[4]; var total = 0.0").Replace(byName[frame])
 		all = append(all, endless{name: fmt.Sprintf("%s: `%s` %s", frame, task, strings.Join(flags, " ")), source: source, flags: flags})
 	}
 	return all

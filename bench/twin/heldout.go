@@ -410,26 +410,20 @@ func triangles(n int) []int {
 	return closed
 }
 
-func addHalves(c, a, b []int) {
-	m, h := len(a), len(a)/2
-	if m <= 16 {
-		for i, x := range a {
-			for j, y := range b {
-				c[i+j] += x * y
-			}
-		}
+func fillMinima(tree, a []int, v int) {
+	if len(a) == 1 {
+		tree[v] = a[0]
 		return
 	}
-	addHalves(c, a[:h], b[:h])
-	addHalves(c[m:], a[h:], b[h:])
-	addHalves(c[h:], a[:h], b[h:])
-	addHalves(c[h:], a[h:], b[:h])
+	fillMinima(tree, a[:len(a)/2], 2*v)
+	fillMinima(tree, a[len(a)/2:], 2*v+1)
+	tree[v] = min(tree[2*v], tree[2*v+1])
 }
 
-func polynomials(n int) []int {
-	c := make([]int, 2*n)
-	addHalves(c, squares(n), tabulate(n, func(i int) int { return i % 89 }))
-	return c
+func segmentTree(n int) []int {
+	tree := make([]int, 2*n)
+	fillMinima(tree, squares(n), 1)
+	return tree
 }
 
 func hang(a, parent []int, first, above int) {

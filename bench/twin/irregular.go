@@ -385,3 +385,25 @@ func countSwaps(a []int) (swaps int) {
 	a[last], a[below] = a[below], a[last]
 	return swaps + countSwaps(a[:below]) + countSwaps(a[below+1:])
 }
+
+func addHalves(c, a, b []int) {
+	m, h := len(a), len(a)/2
+	if m <= 16 {
+		for i, x := range a {
+			for j, y := range b {
+				c[i+j] += x * y
+			}
+		}
+		return
+	}
+	addHalves(c, a[:h], b[:h])
+	addHalves(c[m:], a[h:], b[h:])
+	addHalves(c[h:], a[:h], b[h:])
+	addHalves(c[h:], a[h:], b[:h])
+}
+
+func polynomials(n int) []int {
+	c := make([]int, 2*n)
+	addHalves(c, squares(n), tabulate(n, func(i int) int { return i % 89 }))
+	return c
+}

@@ -63,10 +63,11 @@ func All() map[string]Func {
 		"three_way":         func(n int) []int { return threeWaySort(squares(n)) },
 		"scan_quicksort":    func(n int) []int { return scanSort(squares(n)) },
 		"subtrees":          subtrees,
+		"polynomials":       polynomials,
 		"shuffle":           shuffle,
 
 		"triangles":      triangles,
-		"polynomials":    polynomials,
+		"segment_tree":   segmentTree,
 		"cartesian":      cartesian,
 		"divisors":       divisors,
 		"depths":         depths,
