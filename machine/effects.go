@@ -132,16 +132,16 @@ type printedLine struct {
 func (m *Machine) print(items []code.Item, who frames.Processor, read func(code.Reg) int64) *diag.Error {
 	p, limit := &m.printer, m.config.Limits.Print
 	from := len(p.text)
-	text, fits := m.line(p.text, items, read, limit-p.total)
+	text, effort, fits := m.line(p.text, items, func(x code.Operand) Value { return m.valueOf(x, read) }, limit-p.total)
 	if p.text, p.total = text, p.total+int64(len(text)-from); !fits {
 		return budget.Exceeded("print", limit)
 	}
 	p.lines = append(p.lines, printedLine{who, from, len(text)})
-	return m.meter.Spend(0)
+	return m.meter.Spend(effort)
 }
 
 // line appends what a print writes, and reports whether it fits in some bytes.
-func (m *Machine) line(text []byte, items []code.Item, read func(code.Reg) int64, room int64) (longer []byte, fits bool) {
+func (m *Machine) line(text []byte, items []code.Item, value func(code.Operand) Value, room int64) (longer []byte, effort int64, fits bool) {
 	from := len(text)
 	for i, item := range items {
 		if i > 0 {
@@ -150,14 +150,14 @@ func (m *Machine) line(text []byte, items []code.Item, read func(code.Reg) int64
 		if text = append(text, item.Text...); item.Value.Regs == nil {
 			continue
 		}
-		v := m.valueOf(item.Value, read)
+		v := value(item.Value)
 		if itemsOf(v) > room-int64(len(text)-from) {
-			return text, false
+			return text, 0, false
 		}
 		text = append(text, v.Printed(int(m.config.Limits.Print))...)
 	}
-	m.meter.Add(200 + 10*int64(len(text)+1-from))
-	return append(text, '\n'), int64(len(text)-from) < room
+	bytes := int64(len(text) + 1 - from)
+	return append(text, '\n'), 200 + 10*bytes, bytes <= room
 }
 
 // itemsOf is how many innermost items the text of v has, counting empty rows.

@@ -42,7 +42,6 @@ func TestShortcutsChangeNothingThatALambdaSees(t *testing.T) {
 }
 
 func TestALambdaSeesASharedSumAsItIsInEachStep(t *testing.T) {
-	const sumSeed = 7 // for which modelFor picks the sum policy
 	checkShortcuts(t, `proc apply(f, k) { if k == 0 { return 0 }; return apply(f, k - 1) + f(k) }
 		output count = 0
 		output seen = 0

@@ -205,11 +205,11 @@ func (m *Machine) compiler() *compiled.Engine {
 				address, _ := m.declareOne(d.Var, m.about(d), bounds, nil) // it has made sure of the room
 				return m.heap.ArrayAt(address)
 			},
-			Line: func(text []byte, items []code.Item, read func(code.Reg) int64) ([]byte, bool) {
+			Line: func(text []byte, items []code.Item, value func(code.Operand) Value) ([]byte, int64, bool) {
 				if m.config.Print == nil {
-					return nil, true
+					return nil, 0, true
 				}
-				return m.line(text, items, read, m.config.Limits.Print-m.printer.total-int64(len(text)))
+				return m.line(text, items, value, m.config.Limits.Print-m.printer.total-int64(len(text)))
 			},
 			Look: func(steps, work int64) *diag.Error {
 				s.ahead.steps, s.ahead.work = steps, work

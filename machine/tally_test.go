@@ -32,6 +32,14 @@ func tallying(seed uint64) string {
 	return g.text.String()
 }
 
+// sumSeed is one for which modelFor picks the sum policy.
+const sumSeed = 7
+
+func TestAnArmPrintsSharedSumsAsTheyAreInItsStep(t *testing.T) {
+	checkShortcuts(t, `var H: int[2]
+		pardo { for i in 0..9 { H[i % 2] += 1 }; for i in 0..9 { H[i % 2] += 2 }; { let pause = 1; print(H) } }`, sumSeed)
+}
+
 func TestShortcutsChangeNoSharedSumOrFlag(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(2 * generated) {

@@ -105,6 +105,16 @@ func (op *Op) Uses(visit func(Reg)) {
 	}
 }
 
+// Arrays lists those that a Print shows.
+func (op *Op) Arrays() (views []Operand) {
+	for _, item := range op.Items {
+		if item.Value.Type.IsArray() {
+			views = append(views, item.Value)
+		}
+	}
+	return views
+}
+
 // WalkOps visits some operations and those in their arms.
 func WalkOps(ops []Op, visit func(*Op)) {
 	for k := range ops {

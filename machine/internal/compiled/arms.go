@@ -194,6 +194,9 @@ func contested(body *code.Body, arm code.Block) (origins []*code.Origin) {
 			if op.Access != nil {
 				add(body.Regs[op.In[0]].Origin)
 			}
+			for _, view := range op.Arrays() {
+				add(body.Regs[view.Regs[0]].Origin)
+			}
 		})
 	})
 	return origins

@@ -129,8 +129,7 @@ func (fn *function) call(s *code.Stmt) {
 	fn.pending = 0
 	fn.takeWindows(s, windows, results[1+len(call.Results):])
 	for k := 0; k < len(call.Lent) && len(fn.claims) > 0 && !key.inTeam; k++ {
-		extent, cells := fn.extent(call.Lent[k])
-		fn.ifSet(cells, func() { fn.claim(fn.originOf(call.Lent[k].Regs[0]), extent) })
+		fn.claimView(call.Lent[k])
 	}
 	for k, r := range call.Results {
 		fn.set(r, results[1+k])
@@ -148,6 +147,13 @@ func (fn *function) takeWindows(s *code.Stmt, windows []window, intervals []wasm
 			fn.widen(fn.unit.plan.windows[s][k], low, high)
 		}
 	}
+}
+
+// claimView claims all the cells of a view, and returns how many there are.
+func (fn *function) claimView(view code.Operand) wasm.Value {
+	extent, cells := fn.extent(view)
+	fn.ifSet(cells, func() { fn.claim(fn.originOf(view.Regs[0]), extent) })
+	return cells
 }
 
 // extent is the stretch of a view's cells, and how many it has.

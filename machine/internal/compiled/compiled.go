@@ -12,7 +12,7 @@
 // A unit is one loop, call or pardo of a lone processor. The files arms.go and plan.go say how it keeps
 // processors apart, read.go and company.go how it judges reads, and shape.go, tape.go and timeline.go how it
 // counts. Others are about procs (call.go), children that must take turns (unfold.go), arms that swap cells (swap.go),
-// shared sums and flags (tally.go), what must keep the order of the steps (errand.go and inbox.go),
+// shared sums and flags (tally.go), what must keep the order of the steps (errand.go, inbox.go and print.go),
 // processors that wait for others (wait.go), and profiles (profile.go).
 package compiled
 
@@ -21,6 +21,7 @@ import (
 	"sync/atomic"
 
 	"pram/lang/diag"
+	"pram/lang/ir"
 	"pram/machine/internal/arith"
 	"pram/machine/internal/budget"
 	"pram/machine/internal/code"
@@ -43,8 +44,8 @@ type Options struct {
 
 	// Declare makes an array for the lone processor, given its first indices and then its lengths.
 	Declare func(d *code.Declaration, bounds []int64) *heap.Array
-	// Line appends what a print writes to the unit's earlier lines, and reports whether all are within the limit.
-	Line func(text []byte, items []code.Item, read func(code.Reg) int64) ([]byte, bool)
+	// Line appends what a print writes to the unit's earlier lines, at some effort, and reports whether all are within the limit.
+	Line func(text []byte, items []code.Item, value func(code.Operand) ir.Value) (longer []byte, effort int64, fits bool)
 	// Look is told how far an attempt has come, and fails if the run is interrupted. Other cores ask Interrupted.
 	Look        func(steps, work int64) *diag.Error
 	Interrupted func() bool

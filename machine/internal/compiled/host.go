@@ -18,6 +18,7 @@ const (
 	giveBlock
 	replayPhase
 	shareKernel
+	wordLine
 	applyOp // and the following ones, for the operations that the unit leaves to the host
 )
 
@@ -29,6 +30,7 @@ type attempt struct {
 	memory  memory
 	loans   []loan
 	errands []batches // by instance
+	lines   lines
 
 	passes       int64 // that the unit's loop may begin
 	safePasses   int64 // that it has finished within the limits
@@ -91,6 +93,8 @@ func (a *attempt) serve(instance int, in [wasm.HostArgs]int64) (result, fault in
 		return a.replay(d, core, &a.unit.shapes[in[1]], in[2], in[3], int(in[4]))
 	case shareKernel:
 		return a.share(a.unit.kernels[in[1]], int(in[2]))
+	case wordLine:
+		return a.wordLine(a.unit.errands[in[1]].op, int(in[2]))
 	default:
 		return a.unit.applied[s-applyOp].Apply([...]int64{in[1], in[2], in[3], in[4], in[5]})
 	}

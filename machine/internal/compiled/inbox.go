@@ -72,6 +72,14 @@ func (u *unit) isInbox(origin *code.Origin) bool {
 	return could && u.variant.keepsTallies
 }
 
+func (fn *function) post(w write) {
+	if fn.mayLeaveErrand() {
+		fn.leaveErrand(errandSite{w.op, w.origin}, fn.firstRound(), w.values[0])
+	} else {
+		fn.f.Trap()
+	}
+}
+
 // inbox is what the host knows of one.
 type inbox struct {
 	cell  *int64

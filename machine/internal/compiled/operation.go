@@ -151,7 +151,7 @@ func (fn *function) store(op *code.Op) {
 	}
 	switch {
 	case fn.unit.isInbox(w.origin):
-		fn.leaveErrands(errandSite{op, w.origin}, fn.firstRound(), w.values)
+		fn.post(w)
 	case fn.unit.isTally(w.origin) && !w.origin.Owner.Under(fn.stmt.Self):
 		fn.writeToTally(w)
 	case fn.hold != nil:

@@ -36,6 +36,9 @@ func findTallies(root variant, o *Options) []*code.Origin {
 	}
 	Reach(root.body, root.stmt, func(body *code.Body, s *code.Stmt, _ *code.Processor) {
 		code.WalkOps(s.Ops, func(op *code.Op) {
+			for _, view := range op.Arrays() {
+				touched = append(touched, body.Regs[view.Regs[0]].Origin)
+			}
 			switch origin := body.Regs[op.In[0]].Origin; {
 			case op.Kind != code.Fetch && op.Kind != code.Store || origin.Owner.Under(s.Self):
 			case !origin.Unknown && commutes(body, op, origin):

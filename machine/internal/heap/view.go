@@ -16,9 +16,8 @@ type View struct {
 	Lows, Lens, Strides [MaxDims]int64
 }
 
-// View reads the words of a view, as package code lays them out, or those of a cell's address.
-// A view whose cells have died shows none.
-func (h *Heap) View(t ir.Type, words []int64) View {
+// ShapeOf reads the words of a view, as package code lays them out, or those of a cell's address. It finds no cells.
+func ShapeOf(t ir.Type, words []int64) View {
 	v, dims := View{Type: t}, t.Dims
 	copy(v.Lows[:dims], words[1:])
 	copy(v.Lens[:dims], words[1+dims:])
@@ -26,6 +25,12 @@ func (h *Heap) View(t ir.Type, words []int64) View {
 		v.Field = int(words[1])
 	}
 	copy(v.Strides[:dims], words[1+2*dims:])
+	return v
+}
+
+// View is ShapeOf with the cells. A view whose cells have died shows none.
+func (h *Heap) View(t ir.Type, words []int64) View {
+	v := ShapeOf(t, words)
 	if v.Cells() > 0 {
 		if v.Array, v.First = h.Find(words[0]); !v.fits() {
 			v.Array, v.Lens[0] = nil, 0
