@@ -28,13 +28,15 @@ func (u *unit) findInboxes() map[*code.Origin]bool {
 		for origin, ops := range accesses {
 			write := ops[len(ops)-1]
 			grows := len(ops) == 2 && u.growsBy(body, s, ops[0], write)
-			grew, seen := inboxes[origin]
-			fits := write.Kind == code.Store && (len(ops) == 1 || grows) && s.Timing == code.Timed && body.Index == nil && !u.options.Judge.MayLose(write.Access)
-			inboxes[origin], ruledOut[origin] = grows, ruledOut[origin] || !fits || seen && grew != grows
+			onlyWrites := grows || len(ops) == 1 && write.Kind == code.Store
+			if grew, seen := inboxes[origin]; !onlyWrites || seen && grew != grows || s.Timing != code.Timed || body.Index != nil || u.options.Judge.MayLose(write.Access) {
+				ruledOut[origin] = true
+			}
+			inboxes[origin] = grows
 		}
 	})
 	for origin := range inboxes {
-		if ruledOut[origin] || u.declared[origin] || !slices.Contains(u.armWrites, origin) || slices.Contains(u.tallies, origin) || !u.isWrittenByTwoArms(origin) {
+		if ruledOut[origin] || u.declared[origin] || slices.Contains(u.tallies, origin) || !u.isWrittenByTwoArms(origin) {
 			delete(inboxes, origin)
 		}
 	}
@@ -142,7 +144,7 @@ func (a *attempt) deliver(d delivery, e errand) bool {
 		return false
 	case value == *d.cell:
 		need = metAt
-	case judge.SameWord(d.kind, value, *d.cell): // which of two zeros stays depends on the others
+	case judge.SameWord(d.kind, value, *d.cell): // zeros of two signs
 		return false
 	case policy == judge.Priority:
 		value = *d.cell
