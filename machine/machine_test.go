@@ -209,20 +209,3 @@ func TestWideRunsAgreeOnAnyNumberOfCores(t *testing.T) {
 		require.Equal(t, want.visible(), observe(t, p, c).visible(), source)
 	}
 }
-
-func TestOfTwoZerosTheFirstProcessorsIsStored(t *testing.T) {
-	p := compile(t, `output Z: float[4]
-		output T: (float, int)[2]
-		for r in 0..1 {
-			pardo i in 0..2 { Z[r] = (i == 0 ? r - 1 : 0 - r) * 0.0 }
-			pardo i in 0..1 { if i > 0 { Z[2 + r] = (r - 1) * 0.0 } else { Z[2 + r] = (0 - r) * 0.0 } }
-			pardo i in 0..1 { if i > 0 { T[r] = ((r - 1) * 0.0, 1) } else { T[r] = ((0 - r) * 0.0, 1) } }
-		}`)
-	for _, model := range []string{"crcw-common", "crcw-arbitrary", "crcw-priority", "crcw-max", "crcw-min"} {
-		for _, when := range []compileWhen{never, always} {
-			c := Config{Model: model, tuning: defaultTuning()}
-			c.tuning.compile = when
-			require.Equal(t, "[{Z [-0.0, 0.0, 0.0, -0.0]} {T [(0.0, 1), (-0.0, 1)]}]", observe(t, p, c).Outputs, model)
-		}
-	}
-}

@@ -336,5 +336,6 @@ func FuzzEngine(f *testing.F) {
 		checkShortcuts(t, tallying(seed), seed)
 		checkShortcuts(t, posting(seed), seed)
 		checkShortcuts(t, lending(seed), seed)
+		checkShortcuts(t, tying(seed), seed)
 	})
 }

@@ -122,7 +122,7 @@ func (fn *function) beatsCell(w write, policy judge.Policy) wasm.Value {
 	w.fields(func(cell wasm.Place, kind ir.Kind, value wasm.Value) {
 		old := fn.f.Let(cell.Load(kind == ir.FloatKind))
 		if kind == ir.FloatKind {
-			fn.f.TrapIf(old.FEqual(old).And(value.FEqual(value)).Not()) // with a NaN, the order of the writes would matter
+			fn.f.TrapIf(old.FEqual(old).And(value.FEqual(value)).Not()) // a NaN is left to lock-step
 		}
 		larger := fn.merged(arith.For(ir.Lt, kind), old, value)
 		fn.f.Set(wins, different(kind, old, value).Select(larger.Xor(wasm.Int(arith.Truth(policy == judge.Min))), wins.Value))

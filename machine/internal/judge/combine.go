@@ -282,8 +282,7 @@ func (c *combiner) choose(r *Record, from int, offsets []int32) {
 		}
 		for i := 0; i < len(cells) && c.policy != Arbitrary; i++ {
 			if !SameWord(kinds[i], cells[i][at], values[i][k]) {
-				larger, _ := arith.For(ir.Lt, kinds[i]).Word(cells[i][at], values[i][k])
-				prefers = larger ^ arith.Truth(c.policy == Min)
+				prefers = c.prefers(kinds[i], values[i][k], cells[i][at])
 				break
 			}
 		}
@@ -291,6 +290,15 @@ func (c *combiner) choose(r *Record, from int, offsets []int32) {
 			cells[i][at] ^= (cells[i][at] ^ values[i][k]) & -prefers // a branch would be wrong half the time
 		}
 	}
+}
+
+// prefers compares two different fields under max or min. A NaN wins, as it does among scalars, or the order of the writes would matter.
+func (c *combiner) prefers(kind ir.Kind, offered, held int64) int64 {
+	if kind == ir.FloatKind && (math.IsNaN(arith.Float(offered)) || math.IsNaN(arith.Float(held))) {
+		return arith.Truth(math.IsNaN(arith.Float(offered)))
+	}
+	larger, _ := arith.For(ir.Lt, kind).Word(held, offered)
+	return larger ^ arith.Truth(c.policy == Min)
 }
 
 // contenders lists the lanes whose cells hold something else. It does not branch, so that its reads overlap.
