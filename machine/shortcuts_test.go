@@ -55,6 +55,16 @@ func TestALongRunTakesTheCheaperWay(t *testing.T) {
 	}
 }
 
+func TestALoopOfSharedArmsNeedsNoMoreMemoryAsItGoesOn(t *testing.T) {
+	p := compile(t, `proc f(k) { if k > 1 { var s = 0; while s < k { s += 1 }; pardo { f(1); f(k - 1) } } }
+		proc g(k) { for i in 0..<k { f(30) } }
+		for round in 1..100 { pardo { g(200); g(201) } }`)
+	m, err := New(p, Config{Cores: 2, Limits: Limits{Memory: 32 << 20}})
+	require.NoError(t, err)
+	require.NoError(t, m.Run(t.Context()))
+	assert.Zero(t, m.shortcuts.wasted)
+}
+
 func TestChildrenThatBecomeArmsKeepTheirNamesAndActions(t *testing.T) {
 	p := compile(t, `param cell = 0
 		var A: int[1]

@@ -34,6 +34,12 @@ func (s *spares[T]) take(bytes *atomic.Int64) *T {
 	return last
 }
 
+// evenOut gives another half of what this has more.
+func (s *spares[T]) evenOut(other *spares[T]) {
+	keep := min(len(*s), (len(*s)+len(*other))/2)
+	*s, *other = (*s)[:keep], append(*other, (*s)[keep:]...)
+}
+
 const (
 	pageSteps    = 64
 	chapterPages = 32
@@ -97,7 +103,7 @@ func (b *book[T]) discard(c *chapter[T]) {
 	*c, b.spareChapters = chapter[T]{}, append(b.spareChapters, c)
 }
 
-// absorb empties another book into this one.
+// absorb empties another book into this one. That gets spares in return, or it would make new pages for ever.
 func (b *book[T]) absorb(other *book[T], add func(a, b T) T) {
 	b.reach(len(other.chapters))
 	for number, theirs := range other.chapters {
@@ -118,4 +124,6 @@ func (b *book[T]) absorb(other *book[T], add func(a, b T) T) {
 		other.discard(theirs)
 	}
 	other.chapters = nil
+	b.sparePages.evenOut(&other.sparePages)
+	b.spareChapters.evenOut(&other.spareChapters)
 }
