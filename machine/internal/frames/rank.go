@@ -134,8 +134,16 @@ func (r *Roster) rank() {
 		return
 	}
 	r.label()
-	if low, high := slices.Min(r.labels), slices.Max(r.labels); !r.rankByBits(low, high) {
-		r.sortByLabel(low, high)
+	if r.rankByBits() {
+		return
+	}
+	r.sorting = slices.Grow(r.sorting[:0], r.Active)[:r.Active]
+	for position := range r.sorting {
+		r.sorting[position] = int32(position)
+	}
+	r.sortByLabel(r.sorting, r.ranks)
+	for rank, position := range r.sorting {
+		r.ranks[position] = int32(rank)
 	}
 }
 
@@ -159,7 +167,8 @@ func shiftFor(distance int64, buckets int) int {
 
 // rankByBits works if the labels are spread so evenly that each has a bucket to itself. A bucket is then one bit, so
 // all of them stay in the cache, in whatever order a recursion has left its rows.
-func (r *Roster) rankByBits(low, high int64) bool {
+func (r *Roster) rankByBits() bool {
+	low, high := slices.Min(r.labels), slices.Max(r.labels)
 	shift := shiftFor(high-low, 4*r.Active)
 	words := int((high-low)>>shift/64 + 1)
 	r.taken, r.sorting = slices.Grow(r.taken[:0], words)[:words], slices.Grow(r.sorting[:0], words)[:words]
@@ -183,48 +192,39 @@ func (r *Roster) rankByBits(low, high int64) bool {
 	return true
 }
 
-// sortByLabel deals the processors into about as many buckets, by the leading bits in which their labels differ.
-func (r *Roster) sortByLabel(low, high int64) {
-	shift := shiftFor(high-low, r.Active)
-	buckets := int((high-low)>>shift + 2)
-	r.sorting = slices.Grow(r.sorting[:0], buckets+r.Active)[:buckets+r.Active]
-	next, sorted := r.sorting[:buckets], r.sorting[buckets:]
-	clear(next)
-	for _, label := range r.labels {
-		next[(label-low)>>shift+1]++
+// sortByLabel deals some positions into buckets, by the leading bits in which their labels differ, and then sorts those.
+func (r *Roster) sortByLabel(positions, spare []int32) {
+	const effortPerPosition = 8
+	r.store.options.Meter.Add(effortPerPosition * int64(len(positions)))
+	labels, low, high := r.labels, int64(allLabels), int64(0)
+	for _, position := range positions {
+		low, high = min(low, labels[position]), max(high, labels[position])
 	}
-	for bucket := range buckets - 1 {
+	if low == high {
+		r.sortByLineage(positions)
+		return
+	}
+	var counts [257]int32
+	shift := shiftFor(high-low, min(2*len(positions), 255))
+	next := counts[:(high-low)>>shift+2]
+	for _, position := range positions {
+		next[(labels[position]-low)>>shift+1]++
+	}
+	for bucket := range len(next) - 1 {
 		next[bucket+1] += next[bucket]
 	}
-	for position, label := range r.labels {
-		rank := &next[(label-low)>>shift]
-		sorted[*rank], r.ranks[position] = int32(position), *rank
-		*rank++
+	for _, position := range spare[:copy(spare, positions)] {
+		at := &next[(labels[position]-low)>>shift]
+		positions[*at] = position
+		*at++
 	}
 	from := int32(0)
-	for _, to := range next[:buckets-1] {
+	for _, to := range next {
 		if to-from > 1 {
-			slices.SortFunc(sorted[from:to], r.byLabel)
-			for k, position := range sorted[from:to] {
-				r.ranks[position] = from + int32(k)
-			}
+			r.sortByLabel(positions[from:to], spare)
 		}
 		from = to
 	}
-}
-
-// byLabel falls back on the paths where the labels have run out.
-func (r *Roster) byLabel(a, b int32) int {
-	meter := r.store.options.Meter
-	if meter.Add(10); r.labels[a] != r.labels[b] {
-		return cmp.Compare(r.labels[a], r.labels[b])
-	}
-	if meter.Spend(0) != nil {
-		return 0 // the step is about to fail
-	}
-	order, effort := r.at(int(a)).Compare(r.at(int(b)))
-	meter.Add(effort)
-	return order
 }
 
 // at is the processor at some position among the parties' lanes.

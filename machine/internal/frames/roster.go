@@ -53,6 +53,7 @@ type Roster struct {
 	labels  []int64  // of the same lanes
 	sorting []int32
 	taken   []uint64
+	family  []relative
 }
 
 // Party is one span in a roster.
