@@ -1,7 +1,6 @@
 package emulate
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -14,26 +13,26 @@ type cell = uint32
 
 const noCell cell = 0
 
-// cellSpace lays a step's arrays end to end, in the order in which they were made.
+// cellSpace lays a step's arrays end to end.
 type cellSpace struct {
-	arrays []*machine.Array
-	firsts []cell // of each array, and then one past the last
+	arrays  []*machine.Array
+	firsts  []cell // of each array, and then one past the last
+	firstOf []cell // the same by ID, and noCell for other arrays
 }
 
-func bySerial(a, b *machine.Array) int { return cmp.Compare(a.Serial, b.Serial) }
-
 func (c *cellSpace) cover(accesses []machine.Access) error {
-	for i := range accesses {
-		c.arrays = append(c.arrays, accesses[i].Array)
-	}
-	c.arrays = slices.Compact(c.arrays)
-	slices.SortFunc(c.arrays, bySerial)
-	c.arrays = slices.Compact(c.arrays)
 	end := int64(noCell + 1)
 	c.firsts = append(c.firsts[:0], cell(end))
-	for _, array := range c.arrays {
-		last := array.Instance(array.Instances() - 1)
-		if end += int64(last.First) + int64(last.Cells); end > math.MaxUint32 {
+	for i := range accesses {
+		array := accesses[i].Array
+		for len(c.firstOf) <= array.ID() {
+			c.firstOf = append(c.firstOf, noCell)
+		}
+		if c.first(array) != noCell {
+			continue
+		}
+		c.arrays, c.firstOf[array.ID()] = append(c.arrays, array), cell(end)
+		if end += int64(array.Cells()); end > math.MaxUint32 {
 			return tooWide("cells in its arrays", math.MaxUint32)
 		}
 		c.firsts = append(c.firsts, cell(end))
@@ -43,16 +42,15 @@ func (c *cellSpace) cover(accesses []machine.Access) error {
 
 // release lets go of the arrays, which may die before the next step.
 func (c *cellSpace) release() {
-	clear(c.arrays)
+	for k, array := range c.arrays {
+		c.firstOf[array.ID()], c.arrays[k] = noCell, nil
+	}
 	c.arrays = c.arrays[:0]
 }
 
 func (c *cellSpace) end() cell { return c.firsts[len(c.arrays)] }
 
-func (c *cellSpace) first(array *machine.Array) cell {
-	at, _ := slices.BinarySearchFunc(c.arrays, array, bySerial)
-	return c.firsts[at]
-}
+func (c *cellSpace) first(array *machine.Array) cell { return c.firstOf[array.ID()] }
 
 // holder is the index of a cell's array.
 func (c *cellSpace) holder(of cell) int {

@@ -70,7 +70,7 @@ func (l *Lowering) explainQueues(r Report) []string {
 	return append(why,
 		fmt.Sprintf("%s %s at %s:%d accounts for %d of them: in step %d, one trip takes %d cycles where the diameter is %d.",
 			verb, diag.Shorten(strings.Join(strings.Fields(at.Text()), " "), 60), at.File.Name, at.Line(),
-			j.ref.traffic.delay(), j.step, j.cycles, r.Diameter),
+			l.ledger.delays[j.ref.id], j.step, j.cycles, r.Diameter),
 		l.explainJam(j))
 }
 
@@ -105,11 +105,11 @@ type jam struct {
 }
 
 // outdoneBy asks another reference for a clear lead, so that equals do not keep taking turns.
-func (j *jam) outdoneBy(ref *reference, trip router.Trip) bool {
+func (j *jam) outdoneBy(ref *reference, cycles int, delays []int64) bool {
 	if j.ref == nil || j.ref == ref {
-		return trip.Cycles > j.cycles
+		return cycles > j.cycles
 	}
-	return ref.traffic.delay() > j.ref.traffic.delay()+j.ref.traffic.delay()/8
+	return delays[ref.id] > delays[j.ref.id]+delays[j.ref.id]/8
 }
 
 // busiestLink routes the trip again, and counts the packets on each link that has a queue.

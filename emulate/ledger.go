@@ -13,7 +13,7 @@ type traffic struct {
 	cycles, longest, h    int64
 }
 
-func (t *traffic) add(packets int, trip router.Trip) {
+func (t *traffic) add(packets int, trip *router.Trip) {
 	t.trips++
 	t.packets += int64(packets)
 	t.local += int64(trip.Local)
@@ -31,9 +31,16 @@ func (t *traffic) delay() int64 { return t.cycles - t.longest }
 type ledger struct {
 	traffic
 	accounts           []account // of a profile
+	delays             []int64   // by reference
 	turns, fewestTurns int64
 	mostUneven         unevenStep
 	jam                jam
+}
+
+func (l *ledger) clone() ledger {
+	c := *l
+	c.accounts, c.delays, c.jam.packets = slices.Clone(l.accounts), slices.Clone(l.delays), slices.Clone(l.jam.packets)
+	return c
 }
 
 // account is a line's or a proc's part of the totals.
@@ -64,9 +71,12 @@ func (l *ledger) enterTurns(s *step) {
 	}
 }
 
-func (l *ledger) enterTrip(ref *reference, packets int, trip router.Trip) {
+func (l *ledger) enterTrip(ref *reference, packets int, trip *router.Trip) {
 	l.add(packets, trip)
-	ref.traffic.add(packets, trip)
+	for len(l.delays) <= ref.id {
+		l.delays = append(l.delays, 0)
+	}
+	l.delays[ref.id] += int64(trip.Cycles - trip.Longest)
 	for _, k := range ref.accounts {
 		l.accounts[k].add(packets, trip)
 	}

@@ -128,6 +128,15 @@ func (l *Lowering) Layout() machine.Layout {
 	return l.step.placement
 }
 
+// Mark returns what takes the totals back to what they are now. It is nil if trips are watched.
+func (l *Lowering) Mark() (rewind func()) {
+	if l.config.Watch != nil {
+		return nil
+	}
+	saved := l.ledger.clone()
+	return func() { l.ledger = saved.clone() }
+}
+
 // Step lowers one step of the PRAM. Steps that fail, or run inside an spmd block, are not lowered.
 func (l *Lowering) Step(s *machine.Step) error {
 	if s.Node >= 0 || s.Fault != nil {

@@ -298,3 +298,29 @@ func TestBadMachines(t *testing.T) {
 	_, err := emulate.ParseLayout("blocks")
 	assert.Contains(t, help(t, err, diag.Input), "hash, cyclic, block")
 }
+
+// A run whose trips are watched stays in lock-step.
+func TestCompiledCodeIsLoweredAsLockStepIs(t *testing.T) {
+	const source = `proc both(f, i, j) { return f(i) + f(j) }
+		proc sort(A: int[m]) {
+			if m <= 1 { return }
+			var below = 0
+			for k in 0..<m - 1 { if A[k] < A[m - 1] { (A[k], A[below], below) = (A[below], A[k], below + 1) } }
+			(A[m - 1], A[below]) = (A[below], A[m - 1])
+			let ends = both(k => A[k], 0, m - 1)
+			pardo { sort(A[0..<below]); sort(A[below + 1..<m]) }
+		}
+		sort([i * i % 10007 for i in 0..<2000])`
+	outcome := func(c emulate.Config) []any {
+		l, err := run(t, source, c, machine.Limits{}, nil)
+		return []any{l.Report(), fmt.Sprint(err)}
+	}
+	short := on("mesh:16", emulate.Hash)
+	short.MaxHops = 200_000
+	for _, c := range []emulate.Config{on("bus:64", emulate.Hash), on("mesh:16", emulate.Block), on("omega:8", emulate.Cyclic), on("bsp", emulate.Cyclic), short} {
+		compiled := outcome(c)
+		c.Watch = func(*emulate.Trip) {}
+		assert.Equal(t, outcome(c), compiled, c.Machine)
+	}
+	assert.Contains(t, outcome(short)[1], "hops")
+}

@@ -39,11 +39,11 @@ type step struct {
 
 // reference is a place in the text that reads or writes cells.
 type reference struct {
+	id       int
 	at       diag.Span
 	write    bool
 	accesses []*machine.Access // in this step
 	accounts accountSet        // likewise
-	traffic  traffic           // over the whole run
 }
 
 // uses counts the processors that use the reference in this step.
@@ -100,7 +100,7 @@ func (s *step) reference(access *machine.Access) *reference {
 		s.known = append(s.known, nil)
 	}
 	if s.known[access.Reference] == nil {
-		s.known[access.Reference] = &reference{at: access.At, write: access.Write}
+		s.known[access.Reference] = &reference{id: access.Reference, at: access.At, write: access.Write}
 	}
 	return s.known[access.Reference]
 }

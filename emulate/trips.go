@@ -25,6 +25,7 @@ type trips struct {
 	config   Config
 	net      *topology.Network
 	diameter int
+	oneWay   bool
 	workers  []*worker // one for each core in use
 
 	step     *step
@@ -49,14 +50,14 @@ type worker struct {
 	_              [64]byte // keeps the workers off each other's cache lines
 }
 
-// outcome is what one round took. The reply is zero for a write.
+// outcome is what one round took. It has a reply only for a read over one-way links.
 type outcome struct {
 	packets        int
 	request, reply router.Trip
 }
 
 func newTrips(c Config, net *topology.Network) carrier {
-	t := &trips{config: c, net: net, diameter: net.Outline().Diameter}
+	t := &trips{config: c, net: net, diameter: net.Outline().Diameter, oneWay: net.OneWay()}
 	for range max(1, min(int64(c.Cores), routerBudget/router.Footprint(net))) {
 		t.workers = append(t.workers, &worker{router: router.New(net)})
 	}
@@ -142,17 +143,20 @@ func (t *trips) gather(w *worker, round int) []router.Packet {
 func (t *trips) route(w *worker, i int) {
 	round, out := t.first+i, &t.outcomes[i]
 	packets := t.gather(w, round)
-	if *out = (outcome{packets: len(packets)}); len(packets) == 0 {
+	if out.packets, out.reply.Effort = len(packets), 0; len(packets) == 0 {
 		return
 	}
-	out.request = w.router.Send(packets, nil)
-	switch _, k := t.round(round); {
-	case t.group[k].write:
-	case t.net.OneWay():
+	if w.router.SendInto(&out.request, packets, nil); t.oneWay && !t.group[round%len(t.group)].write {
 		out.reply = w.router.Reply(packets, nil)
-	default:
-		out.reply, out.reply.Effort = out.request, 0
 	}
+}
+
+// replyOf is the trip back of a read.
+func (t *trips) replyOf(out *outcome) *router.Trip {
+	if t.oneWay {
+		return &out.reply
+	}
+	return &out.request
 }
 
 // enter puts in the ledger the outcomes of the wave, and checks the limits.
@@ -166,14 +170,14 @@ func (t *trips) enter(ledger *ledger) error {
 		effort += effortPerPacket*int64(out.packets) + out.request.Effort + out.reply.Effort
 		_, k := t.round(round)
 		ref := t.group[k]
-		ledger.enterTrip(ref, out.packets, out.request)
+		ledger.enterTrip(ref, out.packets, &out.request)
 		if !ref.write {
-			ledger.enterTrip(ref, out.packets, out.reply)
+			ledger.enterTrip(ref, out.packets, t.replyOf(out))
 		}
 		if t.config.Watch != nil {
 			t.announce(round, out)
 		}
-		if j := &ledger.jam; out.request.Cycles > t.diameter && j.outdoneBy(ref, out.request) {
+		if j := &ledger.jam; out.request.Cycles > t.diameter && j.outdoneBy(ref, out.request.Cycles, ledger.delays) {
 			*j = jam{ref, t.step.Number, out.request.Cycles, append(j.packets[:0], t.gather(t.workers[0], round)...)}
 		}
 		if ledger.hops > t.config.MaxHops {

@@ -36,7 +36,7 @@ func (t *trips) announce(round int, out *outcome) {
 	if !t.group[k].write {
 		trip.Kind = Request
 		t.config.Watch(trip)
-		trip.Kind, trip.Trip = Reply, out.reply
+		trip.Kind, trip.Trip = Reply, *t.replyOf(out)
 	}
 	t.config.Watch(trip)
 }

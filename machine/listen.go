@@ -6,6 +6,7 @@ import (
 	"pram/lang/diag"
 	"pram/lang/ir"
 	"pram/machine/internal/code"
+	"pram/machine/internal/compiled"
 	"pram/machine/internal/frames"
 	"pram/machine/internal/heap"
 	"pram/machine/internal/judge"
@@ -23,6 +24,9 @@ type Network interface {
 	Nodes() int
 	// Layout is nil if processors have no fixed place.
 	Layout() Layout
+	// Mark returns what makes it forget the steps that it hears from now on, or nil. One that can forget may hear
+	// steps that compiled code has taken, and of those it can ask only for Len, Ranks, Places, Offsets and Accounts.
+	Mark() (rewind func())
 }
 
 // Place is where a layout has put a processor. The machine only carries it.
@@ -55,6 +59,7 @@ type Clash = judge.Clash
 type audience struct {
 	present   bool // from the start, so that the code leaves no reference out
 	network   Network
+	rewind    func() // to the start of the run, if the network is all that listens and can forget
 	layout    Layout
 	listeners []Listener
 	follower  *trail.Follower // or nil
@@ -67,7 +72,9 @@ type audience struct {
 func newAudience(c *Config) audience {
 	a := audience{network: c.Network, present: c.Network != nil || len(c.Listeners) > 0}
 	if c.Network != nil {
-		a.layout = c.Network.Layout()
+		if a.layout = c.Network.Layout(); len(c.Listeners) == 0 {
+			a.rewind = c.Network.Mark()
+		}
 	}
 	a.seat(c.Listeners)
 	return a
@@ -117,12 +124,13 @@ func (m *Machine) tell(fault *diag.Error) *diag.Error {
 	if len(m.step.Writes) == 0 {
 		old = nil // the step failed before it was judged
 	}
-	*s = Step{m.thread.steps, m.roster.Active, m.scene.Node, fault, m.step.Clashes, s.Batches[:0], s.Accesses[:0], m}
+	*s = Step{m.thread.steps, m.roster.Active, m.scene.Node, fault, m.step.Clashes, s.Batches[:0], s.Accesses[:0], m, false, 0}
 	for i := range m.roster.Parties {
-		s.Batches = append(s.Batches, Batch{m, &m.roster.Parties[i]})
+		party := &m.roster.Parties[i]
+		s.Batches = append(s.Batches, Batch{machine: m, party: party, accounts: m.profile.accounts(party.Stmt)})
 	}
 	for _, r := range m.evaluator.Records {
-		access := Access{At: r.Access.At, Reference: r.Access.Reference, Write: r.Access.Write, Array: r.Cells.Array, machine: m, record: r}
+		access := Access{At: r.Access.At, Reference: r.Access.Reference, Write: r.Access.Write, Array: r.Cells.Array, machine: m, record: r, accounts: m.profile.accounts(r.Party.Stmt)}
 		if size := r.Cells.N * len(r.Access.Fields); access.Write && len(old) > 0 {
 			access.old, old = old[:size], old[size:]
 			for field := 0; fault != nil && field < len(r.Access.Fields); field++ {
@@ -150,11 +158,19 @@ type Step struct {
 	Batches  []Batch
 	Accesses []Access
 	machine  *Machine
+	retold   bool  // by compiled code
+	effort   int64 // that a retold step has cost the network
 }
 
 // Spend charges the listener's own time to the effort limit. It fails past that limit, and when
-// the run is interrupted.
-func (s *Step) Spend(effort int64) error { return orNil(s.machine.meter.Spend(effort)) }
+// the run is interrupted; compiled code looks at both itself.
+func (s *Step) Spend(effort int64) error {
+	if s.retold {
+		s.effort += effort
+		return nil
+	}
+	return orNil(s.machine.meter.Spend(effort))
+}
 
 // Afford fails unless the memory limit leaves room for a listener's own tables.
 func (s *Step) Afford(bytes int64) error { return orNil(s.machine.heap.Memory.Afford(bytes)) }
@@ -162,32 +178,52 @@ func (s *Step) Afford(bytes int64) error { return orNil(s.machine.heap.Memory.Af
 // Share runs some tasks of the listener's on at most so many of the machine's cores, which count from 0.
 // The tasks may ask for Ranks and Offsets.
 func (s *Step) Share(cores, tasks int, run func(core, task int)) {
-	s.machine.roster.Rank()
+	if !s.retold {
+		s.machine.roster.Rank()
+	}
 	s.machine.crew.Share(cores, tasks, run)
 }
 
 // Batch is some of the processors at one statement.
 type Batch struct {
-	machine *Machine
-	party   *frames.Party
+	machine  *Machine
+	party    *frames.Party // nil in a retold step, whose one batch has all processors
+	places   []Place
+	accounts []int
 }
 
 // At is the statement.
 func (b *Batch) At() diag.Span { return b.party.Stmt.At }
 
 // Accounts lists the costs of the profile that the statement counts towards. It is nil without a profile.
-func (b *Batch) Accounts() []int { return b.machine.profile.accounts(b.party.Stmt) }
+func (b *Batch) Accounts() []int { return b.accounts }
 
 // Len is the number of processors.
-func (b *Batch) Len() int { return b.party.Span.N }
+func (b *Batch) Len() int {
+	if b.party == nil {
+		return len(b.places)
+	}
+	return b.party.Span.N
+}
 
 // Ranks fills buf with each processor's rank.
 func (b *Batch) Ranks(buf []int32) []int32 {
-	return b.machine.roster.Ranks(b.party, b.machine.roster.Lanes(b.party), buf)
+	if b.party != nil {
+		return b.machine.roster.Ranks(b.party, b.machine.roster.Lanes(b.party), buf)
+	}
+	for buf = buf[:0]; len(buf) < len(b.places); {
+		buf = append(buf, int32(len(buf)))
+	}
+	return buf
 }
 
 // Places fills buf with each processor's place.
-func (b *Batch) Places(buf []Place) []Place { return b.machine.roster.Places(b.party, buf) }
+func (b *Batch) Places(buf []Place) []Place {
+	if b.party == nil {
+		return append(buf[:0], b.places...)
+	}
+	return b.machine.roster.Places(b.party, buf)
+}
 
 // Processor describes the k-th processor. It is slow.
 func (b *Batch) Processor(k int) Processor { return b.Who(k).Describe() }
@@ -236,20 +272,30 @@ type Access struct {
 	Array     *Array
 	machine   *Machine
 	record    *judge.Record
+	use       *compiled.Use // in its place, in a retold step
 	old       []int64
+	accounts  []int
 }
 
 // Accounts are those of its statement.
-func (a *Access) Accounts() []int { return a.machine.profile.accounts(a.record.Party.Stmt) }
+func (a *Access) Accounts() []int { return a.accounts }
 
 // Fold is ir.Add or ir.Sub for a `+=` or `-=` under the sum policy, which does not read the cell, and otherwise 0.
 func (a *Access) Fold() ir.Op { return a.record.Access.Fold }
 
 // Len is the number of processors.
-func (a *Access) Len() int { return a.record.Cells.N }
+func (a *Access) Len() int {
+	if a.use != nil {
+		return len(a.use.Ranks)
+	}
+	return a.record.Cells.N
+}
 
 // Ranks fills buf with each processor's rank.
 func (a *Access) Ranks(buf []int32) []int32 {
+	if a.use != nil {
+		return append(buf[:0], a.use.Ranks...)
+	}
 	return a.machine.roster.Ranks(a.record.Party, &a.record.Lanes, buf)
 }
 
@@ -258,6 +304,9 @@ func (a *Access) Who(k int) Who { return Who{a.machine, a.record.Processor(k)} }
 
 // Offsets fills buf with each processor's cell.
 func (a *Access) Offsets(buf []int32) []int32 {
+	if a.use != nil {
+		return append(buf[:0], a.use.Offsets...)
+	}
 	buf = slices.Grow(buf[:0], a.Len())
 	return append(buf, a.record.Cells.Offsets(0, a.Len(), buf)...)
 }

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
@@ -69,27 +70,45 @@ func observe(t testing.TB, p *ir.Program, c Config) (o outcome) {
 }
 
 // digest hashes what a listener hears, in a way that does not depend on how the step is cut up.
-type digest struct{ sum uint64 }
+type digest struct {
+	sum, statements uint64
+	forgets         bool // so compiled code may tell it the steps, without their statements
+	retold          int
+}
 
-func (d *digest) add(parts ...any) {
+func (d *digest) Mark() func() {
+	if saved := *d; d.forgets {
+		return func() { *d = saved }
+	}
+	return nil
+}
+
+func hashOf(parts ...any) uint64 {
 	hash := fnv.New64a()
 	fmt.Fprint(hash, parts...)
-	d.sum += hash.Sum64()
+	return hash.Sum64()
 }
 
 func (d *digest) Step(s *Step) error {
+	d.retold += int(arith.Truth(s.retold))
 	for i := 0; i < len(s.Batches) && s.Fault == nil; i++ {
 		places := s.Batches[i].Places(nil)
 		for k, rank := range s.Batches[i].Ranks(nil) {
-			d.add(s.Number, rank, places[k], s.Batches[i].At().From)
+			if d.sum += hashOf(s.Number, rank, places[k]); !d.forgets {
+				d.statements += hashOf(s.Number, rank, s.Batches[i].At().From)
+			}
 		}
 	}
+	cells := map[[2]int]int64{} // by rank and reference
 	for i := 0; i < len(s.Accesses) && s.Fault == nil; i++ {
 		a := &s.Accesses[i]
 		offsets := a.Offsets(nil)
 		for k, rank := range a.Ranks(nil) {
-			instance := a.Array.Instance(a.Array.Find(offsets[k]))
-			d.add(s.Number, rank, a.At.From, a.Write, instance.ID, instance.Owner, offsets[k]-instance.First)
+			instance, user, cell := a.Array.Instance(a.Array.Find(offsets[k])), [2]int{int(rank), a.Reference}, a.Array.Address(offsets[k])
+			if cells[user] = cmp.Or(cells[user], cell); cells[user] != cell {
+				return diag.Errorf(diag.Runtime, a.At, "one processor uses two cells through one reference, but a round has one packet for it")
+			}
+			d.sum += hashOf(s.Number, rank, a.At.From, a.Write, instance.ID, instance.Owner, offsets[k]-instance.First)
 		}
 	}
 	return nil
@@ -118,7 +137,7 @@ func checkShortcuts(t testing.TB, source string, seed uint64) {
 	c := Config{Model: modelFor(seed).String(), Seed: seed, Procs: 3, Profile: seed%3 == 0, Cores: 1, Limits: Limits{Work: mostWork}}
 	c.tuning = plainTuning()
 	want := observe(t, p, c)
-	var heard []uint64
+	var heard, statements []uint64
 	for i, tuned := range []tuning{
 		c.tuning, defaultTuning(),
 		{pageRows: 8, longRun: 3, bigTeam: 4, grain: 1}, {pageRows: 100, longRun: 8, bigTeam: 100, grain: 1, compile: always},
@@ -127,13 +146,15 @@ func checkShortcuts(t testing.TB, source string, seed uint64) {
 		c.tuning, c.Cores, c.Network = tuned, i%4+1, nil
 		require.Equal(t, want.visible(), observe(t, p, c).visible(), "seed %d, %s, %+v\n%s", seed, c.Model, tuned, source)
 		if seed%2 == 0 && !p.Spmd {
-			listener := &digest{}
+			listener := &digest{forgets: i == 4}
 			c.Network = listener
 			require.Equal(t, want.visible(), observe(t, p, c).visible(), "seed %d, listening, %+v\n%s", seed, tuned, source)
-			heard = append(heard, listener.sum)
+			if heard = append(heard, listener.sum); !listener.forgets {
+				statements = append(statements, listener.statements)
+			}
 		}
 	}
-	require.LessOrEqual(t, len(slices.Compact(heard)), 1, "seed %d: listeners heard different runs\n%s", seed, source)
+	require.LessOrEqual(t, max(len(slices.Compact(heard)), len(slices.Compact(statements))), 1, "seed %d: listeners heard different runs\n%s", seed, source)
 }
 
 // checkSession goes on after a fault, as the prompt does, and so gets to every entry. It returns how many succeed.
@@ -337,5 +358,6 @@ func FuzzEngine(f *testing.F) {
 		checkShortcuts(t, posting(seed), seed)
 		checkShortcuts(t, lending(seed), seed)
 		checkShortcuts(t, tying(seed), seed)
+		checkTrace(t, narrow(seed), seed)
 	})
 }

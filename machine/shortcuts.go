@@ -55,15 +55,16 @@ type candidate struct {
 // mayCompile is false if anybody needs what only lock-step gives.
 func (m *Machine) mayCompile() bool {
 	c := &m.config
-	return !m.audience.present && c.Limits.Actions == 0 && !m.code.Watchful && !m.cluster.stepping && c.tuning.compile != never
+	traced := m.audience.rewind != nil && !c.Profile && !m.program.Spmd
+	return (!m.audience.present || traced) && c.Limits.Actions == 0 && !m.code.Watchful && !m.cluster.stepping && c.tuning.compile != never
 }
 
-// worthOffering reports whether the processor of a group should run alone, to offer its free statement.
-// Any other group might be about to go on.
+// worthOffering reports whether the processor of a group should run alone, to offer its statement. At a step it
+// would anyway, unless a network must hear that. Any other group might be about to go on.
 func (m *Machine) worthOffering(b *frames.Block) bool {
 	stmt, stopped := b.Groups[0].Stmt, m.shortcuts.stopped
 	m.shortcuts.stopped = nil
-	return stmt != stopped && stmt.Timing == code.Untimed && m.scalar.Offers(b.Body, stmt, m.meter.Spent()) &&
+	return stmt != stopped && (stmt.Timing == code.Untimed || m.audience.rewind != nil) && m.scalar.Offers(b.Body, stmt, m.meter.Spent()) &&
 		m.thread.tree.Idle() && len(b.Groups) == 1 && m.mayRunAlone(b)
 }
 
@@ -95,6 +96,7 @@ func (m *Machine) candidate(body *code.Body, stmt *code.Stmt) *candidate {
 	if s.candidates[stmt] == nil {
 		c := &candidate{outlook: outlookOf(body, stmt, m.cellsInUse()), due: math.MaxInt64, steps: m.thread.steps, work: m.costs.allWork}
 		switch {
+		case m.audience.present && !compiled.Traceable(body, stmt):
 		case m.config.tuning.compile == always:
 			c.gains, c.due = ifLong, 0
 		case c.gains == fromTheStart && s.long, c.gains == ifCrowded:
@@ -139,6 +141,9 @@ func (m *Machine) attempt(frame *eval.Frame, stmt *code.Stmt, c *candidate, unti
 		Body: frame.Body(), Stmt: stmt, Frame: frame.Regs, Main: m.main.tree.Root.Frame, Node: m.scene.Node, Nodes: m.scene.Nodes, Clock: m.clock(),
 		Counts: m.scene.Counts, Steps: min(until, limits.Steps) - m.thread.steps, Work: limits.Work - m.costs.allWork,
 		Effort: limits.Effort - m.meter.Spent(), Waste: limits.Effort/2 - s.wasted,
+	}
+	if m.audience.layout != nil {
+		request.Place = m.lonePlace()
 	}
 	if node := m.thread.node; node != nil {
 		request.Compute = &node.request.Compute
@@ -199,8 +204,12 @@ func (m *Machine) forgiveDoubts() {
 
 func (m *Machine) compiler() *compiled.Engine {
 	if s := &m.shortcuts; s.engine == nil {
+		var network compiled.Network
+		if m.audience.present {
+			network = newRetold(m)
+		}
 		s.engine = compiled.New(m.code, compiled.Options{
-			Model: m.costs.report.Model, Limits: m.config.Limits, Procs: m.config.Procs, Lines: m.code.Lines, Heap: m.heap, Judge: m.judge, Crew: m.crew,
+			Model: m.costs.report.Model, Limits: m.config.Limits, Procs: m.config.Procs, Lines: m.code.Lines, Heap: m.heap, Judge: m.judge, Crew: m.crew, Network: network,
 			Declare: func(d *code.Declaration, bounds []int64) *Array {
 				address, _ := m.declareOne(d.Var, m.about(d), bounds, nil) // it has made sure of the room
 				return m.heap.ArrayAt(address)
@@ -249,7 +258,9 @@ func (m *Machine) advanceMain(until int64) error {
 		return orNil(err)
 	}
 	m.shortcuts.close()
-	m.Discard()
+	if m.Discard(); m.audience.present {
+		m.audience.rewind()
+	}
 	m.printer, m.shortcuts = printer{shown: m.printer.total - int64(len(m.printer.text))}, shortcuts{long: true}
 	known := m.judge.Needs.ConcurrentReads // which spares compiled code the search for a witness
 	if err := m.begin(); err != nil {

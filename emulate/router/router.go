@@ -72,32 +72,38 @@ func New(net *topology.Network) *Router {
 // same cell in the queue, or about to cross, combines with it.
 //
 // If watch is not nil, it is shown every move, each packet's in order.
-func (r *Router) Send(packets []Packet, watch func(Move)) Trip {
+func (r *Router) Send(packets []Packet, watch func(Move)) (trip Trip) {
+	r.SendInto(&trip, packets, watch)
+	return trip
+}
+
+// SendInto is Send without the copy, which takes as long as a small trip.
+func (r *Router) SendInto(trip *Trip, packets []Packet, watch func(Move)) {
 	if watch != nil || r.neverQueues || len(packets) < worthRemembering {
-		return r.deliver(packets, watch)
+		r.deliver(trip, packets, watch)
+		return
 	}
 	entry, known := r.memo.find(packets, r.net.Nodes())
 	if !known {
-		entry.trip = r.deliver(packets, nil)
+		r.deliver(&entry.trip, packets, nil)
 	}
-	return entry.trip
+	*trip = entry.trip
 }
 
-func (r *Router) deliver(packets []Packet, watch func(Move)) Trip {
-	trip := r.launch(packets)
-	if watch == nil && (r.neverQueues || len(r.moving) < 2) {
+func (r *Router) deliver(trip *Trip, packets []Packet, watch func(Move)) {
+	if r.launch(trip, packets); watch == nil && (r.neverQueues || len(r.moving) < 2) {
 		trip.Cycles = trip.Longest
-		return trip
+		return
 	}
 	s := simulation{Router: r, packets: packets, trip: trip}
 	if watch != nil {
 		s.tracer = newTracer(packets, watch)
 	}
-	return s.run()
+	s.run()
 }
 
 // launch measures the routes, and lines up the packets that have to leave their nodes.
-func (r *Router) launch(packets []Packet) Trip {
+func (r *Router) launch(trip *Trip, packets []Packet) {
 	moving, count := slices.Grow(r.moving[:0], len(packets))[:len(packets)], 0
 	for i, p := range packets {
 		moving[count] = topology.Packet{At: p.From, To: p.To, Tag: int32(i)}
@@ -112,5 +118,6 @@ func (r *Router) launch(packets []Packet) Trip {
 		length := int64(r.moving[i].Left)
 		hops, longest = hops+length, max(longest, length)
 	}
-	return Trip{Hops: hops, Longest: int(longest), Local: len(packets) - count, Effort: r.effort.toMeasure(r.moving, hops)}
+	*trip = Trip{}
+	trip.Hops, trip.Longest, trip.Local, trip.Effort = hops, int(longest), len(packets)-count, r.effort.toMeasure(r.moving, hops)
 }

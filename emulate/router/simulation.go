@@ -14,12 +14,12 @@ type simulation struct {
 	*Router
 	packets []Packet
 	tracer  *tracer
-	trip    Trip
+	trip    *Trip
 	start   int32 // the time before the first cycle
 	end     int32 // the time of the last crossing booked so far
 }
 
-func (s *simulation) run() Trip {
+func (s *simulation) run() {
 	if s.clock > clockLimit {
 		s.clock, s.links, s.waiting = 0, links{ids: s.links.ids}, waitingRoom{}
 	}
@@ -36,7 +36,6 @@ func (s *simulation) run() Trip {
 	s.clock = s.end
 	s.trip.Cycles = int(s.end - s.start)
 	s.trip.Effort += s.trip.Hops * s.effort.simulated
-	return s.trip
 }
 
 // cycle books a crossing for each moving packet, and lines up those that reach a link in the next cycle.

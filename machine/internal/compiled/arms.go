@@ -33,13 +33,13 @@ func (fn *function) arms(s *code.Stmt) {
 	f, g, outer := fn.f, &fn.unit.globals, fn.arm
 	fn.tick()
 	start, latest := f.Let(fn.clock.Value), f.Local(false)
-	inRounds := fn.sideBySide()
+	inRounds, inTrace := fn.sideBySide(), fn.traceArms(s)
 	if outer == nil {
 		f.Set(g.calm, start)
 	}
 	fn.eachArm(s, func(k int, run func()) {
 		f.Set(fn.clock, start)
-		if inRounds(run); k > 0 { // one more processor is active for as long as both this arm and an earlier one are
+		if inRounds(func() { inTrace(run) }); k > 0 { // one more processor is active for as long as both this arm and an earlier one are
 			fn.report(change{processors, start, wasm.Int(1)}, change{processors, latest.Min(fn.clock.Value), wasm.Int(-1)})
 			f.Set(fn.clock, latest.Max(fn.clock.Value))
 		}

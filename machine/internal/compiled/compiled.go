@@ -13,7 +13,7 @@
 // processors apart, read.go and company.go how it judges reads, and shape.go, tape.go and timeline.go how it
 // counts. Others are about procs (call.go), children that must take turns (unfold.go), arms that swap cells (swap.go),
 // shared sums and flags (tally.go), what must keep the order of the steps (errand.go, inbox.go and print.go),
-// processors that wait for others (wait.go), and profiles (profile.go).
+// processors that wait for others (wait.go), profiles (profile.go) and networks (trace.go and retell.go).
 package compiled
 
 import (
@@ -41,6 +41,8 @@ type Options struct {
 	Heap   *heap.Heap
 	Judge  *judge.Judge
 	Crew   *cores.Crew
+
+	Network Network // or nil; with one, each statement must be Traceable
 
 	// Declare makes an array for the lone processor, given its first indices and then its lengths.
 	Declare func(d *code.Declaration, bounds []int64) *heap.Array
@@ -73,7 +75,8 @@ type Engine struct {
 	booked   atomic.Int64 // the bytes of all timelines
 	latest   *unit
 	serial   int64
-	shadowed bool // some unit has used marks or stamps
+	traced   int64 // the bytes of the longest trace
+	shadowed bool  // some unit has used marks or stamps
 }
 
 // desk is what the host keeps for one instance.
@@ -98,7 +101,7 @@ func (e *Engine) Close() {
 	if e.runtime != nil {
 		e.runtime.Close(e.used()...)
 	}
-	e.runtime, e.serial, e.arena.most = nil, 0, 0
+	e.runtime, e.serial, e.arena.most, e.traced = nil, 0, 0, 0
 	clear(e.units)
 }
 
@@ -109,6 +112,7 @@ type Request struct {
 	Frame, Main []int64
 	Node, Nodes int
 	Clock       int64
+	Place       heap.Place
 	Compute     *float64          // of a node
 	Counts      []eval.LineCounts // of the profile
 
@@ -158,12 +162,17 @@ func (e *Engine) Run(r *Request) (o Outcome) {
 		if u.speculates {
 			a.allowed = min(r.Effort, r.Waste-o.Wasted)
 		}
+		rewind := func() {}
+		if network := e.options.Network; network != nil {
+			rewind, a.retelling = network.Mark(), &retelling{attempt: a}
+		}
 		if a.run(&o) {
 			needs := &e.options.Judge.Needs
 			needs.ConcurrentReads = needs.ConcurrentReads || (!v.mindsReads || a.readTogether) && r.Node < 0
 			o.Effort += a.effort()
 			break
 		}
+		rewind()
 		o.Wasted += a.effort() + e.footprint() // the system takes about a nanosecond to hand out each byte
 		o.Err, o.Verdict = a.err, next.learn(a)
 		o.Stuck, o.Doubted = next.stuck, *a.memory.word(doubtAt) != 0
@@ -199,6 +208,8 @@ func (next *approach) learn(a *attempt) Verdict {
 		return Endless
 	case a.err != nil || a.tired:
 		return Failed
+	case a.retelling != nil && a.retelling.tooWide:
+		return Refused
 	case a.unit.mayTally() && !triedTallies && !found(witnessAt) && (found(tangledAt) || found(overlapAt) || found(suspectAt)):
 		keepTallies(true)
 	case a.unproved:
@@ -279,12 +290,12 @@ func farFuel(bytes int64) int64 {
 	return fuelPerEffort * min(bytes/cached, mostEffort)
 }
 
-// footprint is about how much memory the arena has taken.
+// footprint is about how much memory the arena and the trace have taken.
 func (e *Engine) footprint() int64 {
 	if e.arena.most == 0 {
-		return 0
+		return e.traced
 	}
-	return int64(e.latest.withShadow(e.arena.most - arenaAt))
+	return e.traced + int64(e.latest.withShadow(e.arena.most-arenaAt))
 }
 
 // used is the arena's cells and marks, as far as they may have been touched.
@@ -305,7 +316,7 @@ func (e *Engine) tidy(bytes int64) {
 		}
 	}
 	if e.attempt = nil; !e.broken && (e.footprint() > bytes || e.serial > maxSerial/2) {
-		e.broken, e.serial, e.arena.most = e.runtime.Wipe(e.used()...) != nil, 0, 0
+		e.broken, e.serial, e.arena.most, e.traced = e.runtime.Wipe(e.used()...) != nil, 0, 0, 0
 	}
 }
 
@@ -313,7 +324,7 @@ func (e *Engine) tidy(bytes int64) {
 func (a *attempt) run(o *Outcome) bool {
 	e, u, r, m := a.engine, a.unit, a.request, a.memory
 	room := e.options.Heap.Memory.Room()
-	logBytes := min(room/4, wasm.MemoryBytes-logsAt)
+	logBytes := min(room/4<<arith.Truth(u.traces()), wasm.MemoryBytes-logsAt) &^ 7
 	a.bookRoom, a.errands = room/3, make([]batches, len(u.instances))
 	e.attempt, e.shadowed = a, e.shadowed || u.shadowed()
 	e.arena.reset((room - logBytes) * 2 / int64(u.withShadow(2)))
@@ -328,13 +339,13 @@ func (a *attempt) run(o *Outcome) bool {
 		clear(block[shapesAt:][:u.shapeBytes])
 	}
 	*m.word(clockAt), *m.word(depthAt), *m.word(nodeAt), *m.word(logBytesAt) = r.Clock, r.Frame[code.Depth], int64(r.Node), logBytes
-	*m.word(probingAt) = arith.Truth(a.probing)
+	*m.word(probingAt), *m.word(traceEndAt) = arith.Truth(a.probing), logsAt
 	needs := e.options.Judge.Needs.Writes // a tally needs no witness for what is known already, nor on a node
 	*m.word(differedAt), *m.word(metAt) = arith.Truth(r.Node >= 0 || needs == judge.Sum), arith.Truth(r.Node >= 0 || needs != judge.Exclusive)
 	if *m.word(serialAt) = e.serial + 1; r.Node >= 0 {
 		*m.word(computeAt) = arith.Word(*r.Compute)
 	}
-	if !a.lend() {
+	if !a.lend() || u.traces() && e.arena.top > traceReach {
 		return false
 	}
 	*m.word(loansEndAt) = int64(e.arena.top)
@@ -342,6 +353,7 @@ func (a *attempt) run(o *Outcome) bool {
 	a.fuel.Add(startEffort * fuelPerEffort)
 	before := a.effort()
 	next, ok := u.instances[0].Call(u.entry, a.passes)
+	e.traced = max(e.traced, a.traceBytes())
 	if e.serial = *m.word(serialAt); !ok {
 		if u.shadowed() {
 			e.serial = maxSerial // nobody knows how far it got
@@ -353,7 +365,8 @@ func (a *attempt) run(o *Outcome) bool {
 	}
 	printed, ok := a.runErrands()
 	a.unproved = ok && u.writesTallies() && *m.word(e.options.tallyWitnessAt()) == 0
-	if o.Useful = a.effort() - before; !ok || a.unproved || *m.word(doubtAt) != 0 || !a.repay(e.timeline.costs) {
+	ok = ok && !a.unproved && *m.word(doubtAt) == 0 && (a.retelling == nil || a.retelling.retell())
+	if o.Useful = a.effort() - before; !ok || !a.repay(e.timeline.costs) {
 		a.safePasses = 0
 		return false
 	}

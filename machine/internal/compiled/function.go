@@ -100,6 +100,7 @@ func (fn *function) block(block code.Block) {
 			fn.pending += stepsOf(s)
 		}
 		fn.countStep()
+		fn.traceStep()
 		if s.Draws && s.Timing == code.Outside {
 			fn.f.Trap() // the machine counts these
 		}

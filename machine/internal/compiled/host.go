@@ -19,6 +19,7 @@ const (
 	replayPhase
 	shareKernel
 	wordLine
+	retellTrace
 	applyOp // and the following ones, for the operations that the unit leaves to the host
 )
 
@@ -31,6 +32,8 @@ type attempt struct {
 	loans   []loan
 	errands []batches // by instance
 	lines   lines
+
+	retelling *retelling // if there is a network
 
 	passes       int64 // that the unit's loop may begin
 	safePasses   int64 // that it has finished within the limits
@@ -78,7 +81,12 @@ func (a *attempt) serve(instance int, in [wasm.HostArgs]int64) (result, fault in
 		} else if in[2]-a.request.Clock > a.request.Steps {
 			return 0, failed
 		}
+		if a.retelling != nil && !a.retelling.look(in[2]) {
+			return 0, failed
+		}
 		return 0, a.mustStop(instance)
+	case retellTrace:
+		return 0, arith.Truth(*a.memory.word(doubtAt) != 0 || a.retelling.retell()) - 1 // after a doubt it only looks for a witness
 	case takeBlock:
 		block := a.take(int(in[1]), true)
 		return int64(block), int64(block) - 1

@@ -30,7 +30,7 @@ func reportOf(task wasm.Value) wasm.Value {
 // each other's marks.
 func (fn *function) mayShare() bool {
 	u := fn.unit
-	return fn.arm == nil && fn.team == nil && u.options.Crew.Size() > 1 && (!u.marked || !u.variant.mindsReads) && !u.writesTallies()
+	return fn.arm == nil && fn.team == nil && u.options.Crew.Size() > 1 && !u.traces() && (!u.marked || !u.variant.mindsReads) && !u.writesTallies()
 }
 
 // kernel is a function of a task, the number of tasks, and the address of a core's block. The last is 0 if

@@ -26,6 +26,7 @@ const (
 	probingAt  = 96 // reads are noted
 	loansEndAt = 104
 	overlapAt  = 112 // the number of a team whose hulls overlapped
+	traceEndAt = 120 // a trace lies where the logs would
 
 	inputsAt  = 4 << 10   // the registers that a unit shares with its frame, and what a node owns
 	kernelAt  = 64 << 10  // those that a kernel inherits

@@ -94,9 +94,9 @@ func (a *attempt) copy(l *loan, in bool) {
 }
 
 // loanAt returns the loan that holds an address of some type of cell, or nil.
-func (a *attempt) loanAt(address int64, origin *code.Origin) *loan {
+func (a *attempt) loanAt(address int64, fields string) *loan {
 	k := slices.IndexFunc(a.loans, func(l loan) bool {
-		return l.array.Var.Type.Fields == origin.Fields && uint64(address-l.address) < uint64(l.cells)
+		return l.array.Var.Type.Fields == fields && uint64(address-l.address) < uint64(l.cells)
 	})
 	if k < 0 {
 		return nil
@@ -120,7 +120,7 @@ func (a *attempt) offspring() (all []offspring) {
 		}
 		size := slices.IndexFunc(a.unit.inputs, func(other input) bool { return other.of == regOf{in.of.body, about.Cells} })
 		o := offspring{address: *a.memory.word(inputAt(k)), cells: *a.memory.word(inputAt(size))}
-		if o.cells == 0 || o.address == 0 || a.loanAt(o.address, about.Origin) != nil ||
+		if o.cells == 0 || o.address == 0 || a.loanAt(o.address, about.Origin.Fields) != nil ||
 			slices.ContainsFunc(all, func(other offspring) bool {
 				return other.address == o.address && other.declaration.Var.Type.Fields == about.Origin.Fields
 			}) {
@@ -178,7 +178,7 @@ func (a *attempt) returnOutputs() {
 		}
 		word := *a.memory.word(inputAt(k))
 		if origin := in.of.body.Regs[in.of.reg].Origin; origin != nil {
-			if l := a.loanAt(word, origin); l != nil {
+			if l := a.loanAt(word, origin.Fields); l != nil {
 				word = l.array.Address(l.first + int32(word-l.address))
 			} else {
 				word = 0

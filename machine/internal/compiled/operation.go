@@ -32,10 +32,12 @@ func (fn *function) operation(op *code.Op, failed func()) {
 		fn.locate(op)
 	case code.Fetch:
 		fn.countAccess(op.Access)
+		fn.traceAccess(op)
 		fn.spendIfFar(op)
 		fn.fetch(op)
 	case code.Store:
 		fn.countAccess(op.Access)
+		fn.traceAccess(op)
 		fn.spendIfFar(op)
 		fn.store(op)
 	case code.Declare:

@@ -39,6 +39,7 @@ type unit struct {
 	kernels      []*wasm.Func
 	applied      []*arith.Op
 	errands      []errandSite
+	traced       []*code.Access
 	numbered     []*code.Stmt
 	declarations []*code.Declaration
 

@@ -169,6 +169,11 @@ func (s *Store) within(frame identity, c *code.Context) identity {
 	return s.deal(frame, c.Arm, c.Arms)
 }
 
+// PlaceWithin is that of an arm, given its frame's.
+func (s *Store) PlaceWithin(frame heap.Place, c *code.Context) heap.Place {
+	return s.within(identity{place: frame}, c).place
+}
+
 // Place is where the layout has put the processor.
 func (p Processor) Place() heap.Place {
 	if p.Stmt.Context.InArm() {
