@@ -1,6 +1,9 @@
 package column
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Mask is a set of rows of one page.
 type Mask [MaxRows / 64]uint64
@@ -104,12 +107,18 @@ func deposit(word, places uint64) (result uint64) {
 func (m *Mask) Spread(starts *Mask) {
 	carry := uint64(0)
 	for i, word := range m {
-		m[i] = fillUp(word|carry&^starts[i], ^starts[i])
-		carry = m[i] >> 63
+		switch {
+		case word|carry == 0:
+		case starts[i] == 0 && carry != 0: // as in all the rows that are not in use
+			m[i] = math.MaxUint64
+		default:
+			m[i] = fillUp(word|carry&^starts[i], ^starts[i])
+			carry = m[i] >> 63
+		}
 	}
 	carry = 0
 	for i := len(m) - 1; i >= 0; i-- {
-		if word := m[i] | carry<<63; word != 0 {
+		if word := m[i] | carry<<63; m[i] != math.MaxUint64 && word != 0 {
 			m[i] = bits.Reverse64(fillUp(bits.Reverse64(word), bits.Reverse64(^starts[i]>>1)))
 		}
 		carry = m[i] &^ starts[i] & 1
