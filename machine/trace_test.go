@@ -86,3 +86,19 @@ func TestOnlyNarrowRunsAreRetold(t *testing.T) {
 		require.Equal(t, retold, compiled.retold > 0, source)
 	}
 }
+
+// A trace needs no labels, so it shows the right order where they have run out.
+func TestProcessorsKeepTheirOrderCheaplyAtAnyDepth(t *testing.T) {
+	for _, source := range []string{
+		"var A: int[301]\nproc f(k) { if k > 0 { pardo { f(k - 1); for i in 0..<k { if i % 3 == k % 3 { A[k] += i } } } } }\nf(300)",
+		"var A: int[1]\nproc f(k) { if k > 60 { pardo { let idle = A[0]; f(k - 1) } } else if k > 0 { pardo { f(k - 9); let idle = k; f(k / 3) } } }\nf(130)",
+	} {
+		c := Config{Limits: Limits{Effort: 2e8}}
+		want, retold := hear(t, source, c, always)
+		got, inLockStep := hear(t, source, c, never)
+		require.Empty(t, got.Error)
+		require.Equal(t, want, got)
+		require.Positive(t, retold.retold)
+		require.Equal(t, retold.sum, inLockStep.sum)
+	}
+}

@@ -22,6 +22,7 @@ func tripBytes(net *topology.Network) int64 {
 type effort struct {
 	measured  int64 // on each hop of a route, to learn its length
 	simulated int64 // on each hop of a trip that may have queues
+	cycle     int64 // on each cycle of such a trip, which is most of what a few packets take
 	detour    int64 // on each packet that goes round a failed link
 	blocked   int64 // on each packet that finds its link busy
 }
@@ -39,7 +40,7 @@ func (e effort) toMeasure(packets []topology.Packet, hops int64) int64 {
 
 func effortOn(net *topology.Network) effort {
 	const cached = 8 << 20
-	e := effort{simulated: 4, blocked: 30, detour: 5 * net.Outline().DetourCost}
+	e := effort{simulated: 4, cycle: 20, blocked: 30, detour: 5 * net.Outline().DetourCost}
 	if tripBytes(net) > cached {
 		e.simulated = 16
 	}
@@ -47,7 +48,7 @@ func effortOn(net *topology.Network) effort {
 		e.simulated = 150
 	}
 	if len(net.Failed) > 0 { // routes are walked one packet at a time, to look for the damage
-		e.measured = 5 * e.simulated
+		e.measured, e.cycle = 5*e.simulated, 3*e.cycle
 	}
 	return e
 }

@@ -35,7 +35,7 @@ func (s *simulation) run() {
 	}
 	s.clock = s.end
 	s.trip.Cycles = int(s.end - s.start)
-	s.trip.Effort += s.trip.Hops * s.effort.simulated
+	s.trip.Effort += s.trip.Hops*s.effort.simulated + int64(s.trip.Cycles)*s.effort.cycle
 }
 
 // cycle books a crossing for each moving packet, and lines up those that reach a link in the next cycle.
