@@ -41,7 +41,7 @@ func (h host) Effect(op *code.Op, page *frames.Page, stmt *code.Stmt, l *column.
 			}
 		}
 		if m.unaccounted >= 0 {
-			return column.Vec{}, m.printer.flush(m.config.Print, true, m.meter)
+			return column.Vec{}, m.printer.flush(m.config.Print, true, m.frames, m.meter)
 		}
 	}
 	return column.Vec{}, nil
@@ -176,20 +176,20 @@ func product(lens []int64) int64 {
 	return cells
 }
 
-func (p *printer) flush(w io.Writer, inOrder bool, meter *budget.Meter) *diag.Error {
+func (p *printer) flush(w io.Writer, inOrder bool, store *frames.Store, meter *budget.Meter) *diag.Error {
 	if len(p.lines) == 0 {
 		return nil
 	}
 	text := p.text
 	if !inOrder {
-		slices.SortFunc(p.lines, func(a, b printedLine) int {
-			order, effort := a.who.Compare(b.who)
-			meter.Add(effort)
-			return order
-		})
+		order := make([]int32, len(p.lines))
+		for k := range order {
+			order[k] = int32(k)
+		}
+		store.Sort(order, func(k int) frames.Processor { return p.lines[k].who })
 		text = make([]byte, 0, len(p.text))
-		for _, line := range p.lines {
-			text = append(text, p.text[line.from:line.to]...)
+		for _, k := range order {
+			text = append(text, p.text[p.lines[k].from:p.lines[k].to]...)
 		}
 	}
 	p.text, p.lines = p.text[:0], p.lines[:0]

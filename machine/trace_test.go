@@ -91,6 +91,7 @@ func TestOnlyNarrowRunsAreRetold(t *testing.T) {
 func TestProcessorsKeepTheirOrderCheaplyAtAnyDepth(t *testing.T) {
 	for _, source := range []string{
 		"var A: int[301]\nproc f(k) { if k > 0 { pardo { f(k - 1); for i in 0..<k { if i % 3 == k % 3 { A[k] += i } } } } }\nf(300)",
+		"proc f(k) { if k > 0 { pardo { f(k - 1); for i in 0..<k / 2 { let idle = i; print(k) } } } }\nf(300)",
 		"var A: int[1]\nproc f(k) { if k > 60 { pardo { let idle = A[0]; f(k - 1) } } else if k > 0 { pardo { f(k - 9); let idle = k; f(k / 3) } } }\nf(130)",
 	} {
 		c := Config{Limits: Limits{Effort: 2e8}}

@@ -7,8 +7,8 @@ import (
 	"pram/machine/internal/code"
 )
 
-// Labels run out some sixty pardos deep. Processors with one label are put in order by their family tree, which takes
-// time for each of their ancestors once, however many share it.
+// Not every run has labels, and they run out some sixty pardos deep. Processors are then put in order by their family
+// tree, which takes time for each of their ancestors once, however many share it.
 
 // person is a frame, or an arm or a call within it.
 type person struct {
@@ -17,19 +17,21 @@ type person struct {
 	context *code.Context
 }
 
-// parent also gives the position among its children. The first processor has none.
+func (p Processor) person() person { return person{p.Page, p.Row, p.Stmt.Context} }
+
+// parent also gives the position among its children. A frame from which everybody descends needs none.
 func (p person) parent() (up person, position int64, ok bool) {
 	if c := p.context; c != nil {
 		return person{p.page, p.row, c.Up}, c.Arm, true
 	}
 	frame, ok := Processor{Page: p.page, Row: p.row}.Parent()
-	if !ok {
+	if !ok || p.page.Body.Alone {
 		return up, 0, false
 	}
 	if p.page.Body.Index != nil {
 		position = p.page.Word(code.Position, p.row)
 	}
-	return person{frame.Page, frame.Row, frame.Stmt.Context}, position, true
+	return frame.person(), position, true
 }
 
 // relative is a person in a family tree.
@@ -39,12 +41,12 @@ type relative struct {
 	child, sibling int32 // the first and the next, in no order, or -1
 }
 
-// sortByLineage puts some positions among the parties' lanes in processor order.
-func (r *Roster) sortByLineage(positions []int32) {
-	family, eldest := r.familyOf(positions)
+// Sort puts in processor order some numbers, each of which stands for an active processor.
+func (s *Store) Sort(numbers []int32, who func(int) Processor) {
+	family, eldest := s.familyOf(numbers, who)
 	const effortPerRelative = 100
-	r.store.options.Meter.Add(effortPerRelative * int64(len(family)))
-	leaves, sorted := slices.Clone(positions), positions[:0]
+	s.options.Meter.Add(effortPerRelative * int64(len(family)))
+	leaves, sorted := slices.Clone(numbers), numbers[:0]
 	for waiting := []int32{eldest}; len(waiting) > 0; {
 		last := len(waiting) - 1
 		next := waiting[last]
@@ -58,12 +60,23 @@ func (r *Roster) sortByLineage(positions []int32) {
 	}
 }
 
+// Before reports whether p comes first in processor order. Unlike Sort, it may be asked on any core.
+func (p Processor) Before(other Processor) bool { return slices.Compare(p.path(), other.path()) < 0 }
+
+// path lists the positions of a processor's ancestors, outermost first, and then its own.
+func (p Processor) path() (path []int64) {
+	for up, position, ok := p.person().parent(); ok; up, position, ok = up.parent() {
+		path = append(path, position)
+	}
+	slices.Reverse(path)
+	return path
+}
+
 // familyOf lists some processors, and then their ancestors. All climb at one pace, until only one still does.
-func (r *Roster) familyOf(positions []int32) (family []relative, eldest int32) {
-	family = r.family[:0]
-	for _, position := range positions {
-		p := r.at(int(position))
-		family = append(family, relative{person: person{p.Page, p.Row, p.Stmt.Context}, child: -1})
+func (s *Store) familyOf(numbers []int32, who func(int) Processor) (family []relative, eldest int32) {
+	family = s.family[:0]
+	for _, number := range numbers {
+		family = append(family, relative{person: who(int(number)).person(), child: -1})
 	}
 	met, climbing, k := map[person]int32{}, len(family), int32(0)
 	for eldest = -1; climbing > 1; k++ {
@@ -81,7 +94,7 @@ func (r *Roster) familyOf(positions []int32) (family []relative, eldest int32) {
 		}
 		family[k].position, family[k].sibling, family[at].child = position, family[at].child, k
 	}
-	if r.family = family; eldest < 0 {
+	if s.family = family; eldest < 0 {
 		eldest = k
 	}
 	return family, eldest

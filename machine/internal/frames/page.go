@@ -57,6 +57,7 @@ type Store struct {
 	serial     int64
 	main       *Page
 	scratch    *budget.Scratch
+	family     []relative
 	lists      *budget.Scratch // lasts through a whole Spawn
 }
 

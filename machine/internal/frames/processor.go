@@ -52,38 +52,6 @@ func (p Processor) Lineage() iter.Seq[Processor] {
 	}
 }
 
-// path appends the processor's position in each pardo above it, outermost first.
-func (p Processor) path(path []int64) []int64 {
-	for frame := range p.Lineage() {
-		for c := frame.Stmt.Context; c != nil; c = c.Up {
-			if c.Arms > 0 {
-				path = append(path, c.Arm)
-			}
-		}
-		if frame.Page.Body.Alone {
-			break
-		}
-		if frame.Page.Body.Index != nil {
-			path = append(path, frame.Word(code.Position))
-		}
-	}
-	slices.Reverse(path)
-	return path
-}
-
-// Compare puts two processors in processor order, and says what effort that took.
-func (p Processor) Compare(other Processor) (order int, effort int64) {
-	var mine, theirs [16]int64
-	a, b := p.path(mine[:0]), other.path(theirs[:0])
-	return slices.Compare(a, b), 20 * int64(len(a)+len(b)+2)
-}
-
-// Before reports whether p comes first in processor order.
-func (p Processor) Before(other Processor) bool {
-	order, _ := p.Compare(other)
-	return order < 0
-}
-
 // FirstProcessor is the name of the processor that a program starts on.
 const FirstProcessor = "main"
 

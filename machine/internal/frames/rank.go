@@ -201,7 +201,7 @@ func (r *Roster) sortByLabel(positions, spare []int32) {
 		low, high = min(low, labels[position]), max(high, labels[position])
 	}
 	if low == high {
-		r.sortByLineage(positions)
+		r.store.Sort(positions, r.at)
 		return
 	}
 	var counts [257]int32

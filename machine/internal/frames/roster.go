@@ -53,7 +53,6 @@ type Roster struct {
 	labels  []int64  // of the same lanes
 	sorting []int32
 	taken   []uint64
-	family  []relative
 }
 
 // Party is one span in a roster.
