@@ -186,7 +186,9 @@ func (p *printer) flush(w io.Writer, inOrder bool, store *frames.Store, meter *b
 		for k := range order {
 			order[k] = int32(k)
 		}
-		store.Sort(order, func(k int) frames.Processor { return p.lines[k].who })
+		if err := store.Sort(order, func(k int) frames.Processor { return p.lines[k].who }); err != nil {
+			return err
+		}
 		text = make([]byte, 0, len(p.text))
 		for _, k := range order {
 			text = append(text, p.text[p.lines[k].from:p.lines[k].to]...)

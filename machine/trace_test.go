@@ -103,3 +103,15 @@ func TestProcessorsKeepTheirOrderCheaplyAtAnyDepth(t *testing.T) {
 		require.Equal(t, retold.sum, inLockStep.sum)
 	}
 }
+
+func TestOrderingManyDeepProcessorsLooksAtTheLimits(t *testing.T) {
+	p := compile(t, `var A: int[2]
+		proc f(k) { if k > 0 { pardo { f(k - 1); { } } } else { pardo { pardo i in 0..<2^16 { let x = A[0] }; pardo i in 0..<2^16 { let x = A[1] } } } }
+		f(70)`)
+	var m *Machine
+	var last, longest int64
+	m, err := New(p, Config{Network: &digest{}, Progress: func(_, _ int64) { last, longest = m.Effort(), max(longest, m.Effort()-last) }})
+	require.NoError(t, err)
+	require.NoError(t, m.Run(t.Context()))
+	require.Less(t, longest, m.Effort()/10)
+}

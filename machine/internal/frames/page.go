@@ -57,7 +57,6 @@ type Store struct {
 	serial     int64
 	main       *Page
 	scratch    *budget.Scratch
-	family     []relative
 	lists      *budget.Scratch // lasts through a whole Spawn
 }
 

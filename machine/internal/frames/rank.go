@@ -195,13 +195,15 @@ func (r *Roster) rankByBits() bool {
 // sortByLabel deals some positions into buckets, by the leading bits in which their labels differ, and then sorts those.
 func (r *Roster) sortByLabel(positions, spare []int32) {
 	const effortPerPosition = 8
-	r.store.options.Meter.Add(effortPerPosition * int64(len(positions)))
+	if r.store.options.Meter.Spend(effortPerPosition*int64(len(positions))) != nil {
+		return // the step is about to fail
+	}
 	labels, low, high := r.labels, int64(allLabels), int64(0)
 	for _, position := range positions {
 		low, high = min(low, labels[position]), max(high, labels[position])
 	}
 	if low == high {
-		r.store.Sort(positions, r.at)
+		_ = r.store.Sort(positions, r.at) // likewise
 		return
 	}
 	var counts [257]int32
