@@ -146,7 +146,8 @@ func (t *trips) route(w *worker, i int) {
 	if out.packets, out.reply.Effort = len(packets), 0; len(packets) == 0 {
 		return
 	}
-	if w.router.SendInto(&out.request, packets, nil); t.oneWay && !t.group[round%len(t.group)].write {
+	w.router.SendInto(&out.request, packets, nil)
+	if _, k := t.round(round); t.oneWay && !t.group[k].write {
 		out.reply = w.router.Reply(packets, nil)
 	}
 }

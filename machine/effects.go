@@ -41,7 +41,7 @@ func (h host) Effect(op *code.Op, page *frames.Page, stmt *code.Stmt, l *column.
 			}
 		}
 		if m.unaccounted >= 0 {
-			return column.Vec{}, m.printer.flush(m.config.Print, true, m.frames, m.meter)
+			return column.Vec{}, m.flushLines(true)
 		}
 	}
 	return column.Vec{}, nil
@@ -176,7 +176,9 @@ func product(lens []int64) int64 {
 	return cells
 }
 
-func (p *printer) flush(w io.Writer, inOrder bool, store *frames.Store, meter *budget.Meter) *diag.Error {
+// flushLines shows those of a step, in processor order.
+func (m *Machine) flushLines(inOrder bool) *diag.Error {
+	p := &m.printer
 	if len(p.lines) == 0 {
 		return nil
 	}
@@ -186,7 +188,7 @@ func (p *printer) flush(w io.Writer, inOrder bool, store *frames.Store, meter *b
 		for k := range order {
 			order[k] = int32(k)
 		}
-		if err := store.Sort(order, func(k int) frames.Processor { return p.lines[k].who }); err != nil {
+		if err := m.frames.Sort(order, func(k int) frames.Processor { return p.lines[k].who }); err != nil {
 			return err
 		}
 		text = make([]byte, 0, len(p.text))
@@ -195,7 +197,7 @@ func (p *printer) flush(w io.Writer, inOrder bool, store *frames.Store, meter *b
 		}
 	}
 	p.text, p.lines = p.text[:0], p.lines[:0]
-	return p.write(w, text, meter)
+	return p.write(m.config.Print, text, m.meter)
 }
 
 // write shows the last bytes of the total, unless an earlier start has.

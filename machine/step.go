@@ -232,7 +232,7 @@ func (m *Machine) rule(heard bool) *diag.Error {
 	if fault := m.judge.Rule(&m.step); fault.Err != nil {
 		return m.dated(fault.Err, fault.Who)
 	}
-	return m.placed(m.printer.flush(m.config.Print, m.roster.InOrder(), m.frames, m.meter), m.roster.First())
+	return m.placed(m.flushLines(m.roster.InOrder()), m.roster.First())
 }
 
 func (m *Machine) explain(f *eval.Failure) *diag.Error { return m.dated(m.scene.Explain(f), f.Who) }

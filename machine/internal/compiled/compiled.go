@@ -324,7 +324,11 @@ func (e *Engine) tidy(bytes int64) {
 func (a *attempt) run(o *Outcome) bool {
 	e, u, r, m := a.engine, a.unit, a.request, a.memory
 	room := e.options.Heap.Memory.Room()
-	logBytes := min(room/4<<arith.Truth(u.traces()), wasm.MemoryBytes-logsAt) &^ 7
+	logBytes := room / 4
+	if u.traces() { // it makes no arrays
+		logBytes = room / 2
+	}
+	logBytes = min(logBytes, wasm.MemoryBytes-logsAt)
 	a.bookRoom, a.errands = room/3, make([]batches, len(u.instances))
 	e.attempt, e.shadowed = a, e.shadowed || u.shadowed()
 	e.arena.reset((room - logBytes) * 2 / int64(u.withShadow(2)))

@@ -99,8 +99,10 @@ func (fn *function) block(block code.Block) {
 		if fn.stmt = s; fn.team == nil {
 			fn.pending += stepsOf(s)
 		}
-		fn.countStep()
-		fn.traceStep()
+		if stepsOf(s) > 0 {
+			fn.countStep()
+			fn.traceStep()
+		}
 		if s.Draws && s.Timing == code.Outside {
 			fn.f.Trap() // the machine counts these
 		}

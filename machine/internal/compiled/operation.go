@@ -31,14 +31,10 @@ func (fn *function) operation(op *code.Op, failed func()) {
 	case code.Locate:
 		fn.locate(op)
 	case code.Fetch:
-		fn.countAccess(op.Access)
-		fn.traceAccess(op)
-		fn.spendIfFar(op)
+		fn.accountFor(op)
 		fn.fetch(op)
 	case code.Store:
-		fn.countAccess(op.Access)
-		fn.traceAccess(op)
-		fn.spendIfFar(op)
+		fn.accountFor(op)
 		fn.store(op)
 	case code.Declare:
 		fn.declare(op)
@@ -56,6 +52,15 @@ func (fn *function) operation(op *code.Op, failed func()) {
 	case code.NodeID:
 		fn.set(op.Dst, fixed(nodeAt).Word())
 	}
+}
+
+// accountFor charges an access. The profile and the trace have those that the model sees.
+func (fn *function) accountFor(op *code.Op) {
+	if stepsOf(fn.stmt) > 0 && op.Access.Privacy != code.Silent {
+		fn.countAccess(op.Access)
+		fn.traceAccess(op)
+	}
+	fn.spendIfFar(op)
 }
 
 // timeOf is the number of the step in which an operation runs, if that is known.

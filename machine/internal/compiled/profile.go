@@ -48,7 +48,7 @@ func (p *profiler) accountsOf(s *code.Stmt) (set uint64) {
 // countStep follows the step of the present statement.
 func (fn *function) countStep() {
 	p := fn.unit.profiler
-	if p == nil || stepsOf(fn.stmt) == 0 {
+	if p == nil {
 		return
 	}
 	fn.addToLine(unsafe.Offsetof(eval.LineCounts{}.Work))
@@ -61,7 +61,7 @@ func (fn *function) countStep() {
 
 func (fn *function) countAccess(access *code.Access) {
 	switch {
-	case fn.unit.profiler == nil || stepsOf(fn.stmt) == 0 || access.Privacy == code.Silent:
+	case fn.unit.profiler == nil:
 	case access.Write:
 		fn.addToLine(unsafe.Offsetof(eval.LineCounts{}.Writes))
 	default:

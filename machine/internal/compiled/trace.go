@@ -46,7 +46,7 @@ func (fn *function) trace(kind int, number wasm.Value) wasm.Place {
 }
 
 func (fn *function) traceStep() {
-	if fn.unit.traces() && stepsOf(fn.stmt) > 0 {
+	if fn.unit.traces() {
 		fn.handOverTrace()
 		fn.trace(stepEntry, wasm.Int(0))
 	}
@@ -55,7 +55,7 @@ func (fn *function) traceStep() {
 // traceAccess leaves out a write to a cell that the statement writes again, as lock-step does.
 func (fn *function) traceAccess(op *code.Op) {
 	u := fn.unit
-	if !u.traces() || stepsOf(fn.stmt) == 0 || op.Access.Privacy == code.Silent {
+	if !u.traces() {
 		return
 	}
 	if !slices.Contains(u.traced, op.Access) {
